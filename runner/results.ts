@@ -1,0 +1,65 @@
+import type { Check, Outcome, ShotFile } from '../fixtures/record.js';
+import type { RevisionInfo } from '../server/backend/config.js';
+import type { TimelineEvent } from '../server/timeline.js';
+
+export type Verdict =
+  | 'broken'
+  | 'skipped'
+  | 'flaky'
+  | 'proven'
+  | 'not-fixed'
+  | 'regressed'
+  | 'guarded'
+  | 'not-reproduced';
+
+/** The format of `results.json`. Every path in it is relative to its folder. */
+export interface Results {
+  schema: 1;
+  /** The shell command that reproduces these results. */
+  command?: string;
+  shard?: { current: number; total: number };
+  scenarios: Scenario[];
+}
+
+/** One spec in one project. */
+export interface Scenario {
+  title: string;
+  titlePath: string[];
+  file: string;
+  project: string;
+  viewport: { width: number; height: number } | null;
+  verdict: Verdict;
+  /** Why it is `broken`, `skipped` or `flaky`. */
+  reason?: string;
+  warnings?: string[];
+  before: SideResult;
+  after: SideResult;
+  diffs: Diff[];
+}
+
+export interface SideResult {
+  revision: RevisionInfo;
+  runs: RunResult[];
+}
+
+export interface RunResult {
+  outcome: Outcome;
+  reason?: string;
+  checks: Check[];
+  shots: ShotFile[];
+  /** The path of a TimelineFile. */
+  timeline?: string;
+}
+
+export interface TimelineFile {
+  schema: 1;
+  durationMs: number;
+  events: TimelineEvent[];
+}
+
+export interface Diff {
+  name: string;
+  path: string;
+  pixels: number;
+  ratio: number;
+}

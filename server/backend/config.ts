@@ -1,0 +1,65 @@
+/** What `command`, `env` and `seed` are told. `url` and `services.NAME` are gateway addresses. */
+export interface AppContext {
+  port: number;
+  url: string;
+  stateDir: string;
+  services: Record<string, string>;
+}
+
+export type Env = Record<string, string | undefined>;
+
+/** A process to start, or an address where something is already running. */
+export interface ProcessConfig {
+  /** A shell command. It gets `PORT` and `HOLDFRAME_STATE_DIR`. */
+  command?: string | ((context: AppContext) => string);
+  /** Instead of `command`: something already running, http or https. */
+  url?: string;
+  /** With `url` and `stop`: the command that brings it up. */
+  start?: string;
+  /** With `url` and `start`: the command that takes it down. */
+  stop?: string;
+  /** Default: the config's folder. For a revision, the same place inside that revision. */
+  cwd?: string;
+  /** Runs once per revision directory, outside the test's time. */
+  setup?: string;
+  setupTimeoutMs?: number;
+  /** A path to poll, or a RegExp on the output. Default: the port accepts. */
+  ready?: string | RegExp;
+  readyTimeoutMs?: number;
+  env?: Env | ((context: AppContext) => Env);
+  /** Fills the fresh state directory before the first start. */
+  seed?: (context: AppContext) => void | Promise<void>;
+  /** `'test'` (default): a fresh process and state for each test. `'worker'`: for slow starters. */
+  scope?: 'test' | 'worker';
+  /** A fixed public port, for sign-in callbacks. Default: a free one. */
+  gatewayPort?: number;
+}
+
+export interface ServiceConfig extends ProcessConfig {
+  /** `'working-tree'` runs it from today's files on both sides. Default: `'revision'`. */
+  source?: 'revision' | 'working-tree';
+}
+
+export interface AppConfig extends ProcessConfig {
+  /** Named processes or URLs, each behind its own gateway port. */
+  services?: Record<string, ServiceConfig>;
+}
+
+/** A string is a directory if it starts with `.` or is absolute, and otherwise a git ref. */
+export type Revision = string | { ref?: string; dir?: string; patch?: string | string[]; env?: Env; url?: string };
+
+export interface Revisions {
+  before?: Revision;
+  /** Default: the working tree with its uncommitted changes. */
+  after?: Revision;
+  /** Patches for any side that lacks them, such as a new `pausePoint` line. */
+  instrument?: string[];
+}
+
+export type Side = 'before' | 'after';
+
+/** How the evidence names a revision. */
+export interface RevisionInfo {
+  label: string;
+  commit?: string;
+}

@@ -1,0 +1,56 @@
+/** A mistake in a call, a config or the app's set-up. Its message names the cause and the remedy. */
+export class HoldframeError extends Error {
+  override name = 'HoldframeError';
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** Throws unless `value` is an object with only `known` keys. `where` is how the user would name it: `app.services.model`. */
+export function checkKeys(where: string, value: unknown, known: readonly string[]): void {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) {
+    throw new HoldframeError(`${where} must be an object with any of these keys: ${known.join(', ')}.`);
+  }
+  for (const key of Object.keys(value)) {
+    if (known.includes(key)) continue;
+    const near = nearestWord(key, known);
+    const hint = near ? ` Did you mean \`${near}\`?` : '';
+    throw new HoldframeError(`Unknown key \`${key}\` in ${where}.${hint} Known keys: ${known.join(', ')}.`);
+  }
+}
+
+/** Throws unless `value` is absent or one of `allowed`. */
+export function checkChoice(where: string, value: unknown, allowed: readonly string[]): void {
+  if (value === undefined || allowed.includes(value as string)) return;
+  const choices = allowed.map((choice) => `'${choice}'`).join(', ');
+  throw new HoldframeError(`${where} is ${JSON.stringify(value)}. Use one of ${choices}.`);
+}
+
+/** Throws unless `value` is absent or a whole number from `least`. */
+export function checkCount(where: string, value: unknown, least: number): void {
+  if (value === undefined || (Number.isInteger(value) && (value as number) >= least)) return;
+  const shown = typeof value === 'number' ? value : JSON.stringify(value);
+  throw new HoldframeError(`${where} is ${shown}. Use a whole number from ${least}.`);
+}
+
+/** The known word that `word` is most likely a typo of. */
+export function nearestWord(word: string, known: readonly string[]): string | undefined {
+  const ranked = known
+    .map((candidate) => ({ candidate, distance: editDistance(word.toLowerCase(), candidate.toLowerCase()) }))
+    .filter(({ candidate, distance }) => distance <= 2 || candidate.startsWith(word))
+    .sort((a, b) => a.distance - b.distance);
+  return ranked[0]?.candidate;
+}
+
+function editDistance(a: string, b: string): number {
+  let row = Array.from({ length: b.length + 1 }, (_, column) => column);
+  for (let i = 0; i < a.length; i++) {
+    const next = [i + 1];
+    for (let j = 0; j < b.length; j++) {
+      next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + (a[i] === b[j] ? 0 : 1)));
+    }
+    row = next;
+  }
+  return row[b.length]!;
+}

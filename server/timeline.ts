@@ -1,0 +1,67 @@
+/** `backend` is the app's own process and its traffic; each service has a lane of its own. */
+export type Lane = 'tab' | 'gateway' | 'backend' | `service:${string}`;
+
+export type TimelineKind =
+  // In the lane of the backend or the service that the traffic belongs to.
+  | 'request' // a span, from its arrival to the end of its response
+  | 'frames' // a run of like frames, when they were delivered
+  | 'down' // a span, from a stop to the next readiness
+  | 'exit' // a process died unasked
+  // In the gateway's lane.
+  | 'hold' // a span, from the catch to the action that ended it
+  | 'fault' // a cut or a failed request
+  // In the tab's lane.
+  | 'navigation'
+  | 'freeze' // a span
+  | 'hide' // a span
+  | 'shot'
+  | 'check'
+  | 'bad-frame' // a span in which a watch saw what it must not
+  | 'page-error';
+
+/** One mark in the picture of a run. It is stored with the evidence: no request header or query value belongs in it. */
+export interface TimelineEvent {
+  lane: Lane;
+  kind: TimelineKind;
+  /** Since the start of the run. */
+  atMs: number;
+  /** Spans only. A span that was still open at the end of the run has none. */
+  endMs?: number;
+  /** Short: `GET /api/events`, `done on GET /api/events`, a check's name. */
+  label: string;
+  detail?: string;
+  /** A failed check, an aborted request. */
+  failed?: boolean;
+  /** How many frames a run of frames has. */
+  count?: number;
+  /** The action that ended a hold: `release`, `cut`, ... */
+  endedBy?: string;
+  /** Set on traffic that was delivered while something older was held: that hold's label. */
+  overtook?: string;
+}
+
+export function laneOf(service: string): Lane {
+  return service === 'app' ? 'backend' : `service:${service}`;
+}
+
+/** The clock of one run, and what happened on it. */
+export class Timeline {
+  readonly events: TimelineEvent[] = [];
+  private readonly startedAt = performance.now();
+
+  now(): number {
+    return Math.round((performance.now() - this.startedAt) * 10) / 10;
+  }
+
+  /** Places a real wall-clock time, such as a page's `performance.timeOrigin + performance.now()`, on this clock. */
+  fromEpoch(epochMs: number): number {
+    return Math.round((this.now() + epochMs - Date.now()) * 10) / 10;
+  }
+
+  /** Returns the stored event: set its `endMs` to close a span. */
+  add(event: Omit<TimelineEvent, 'atMs'> & { atMs?: number }): TimelineEvent {
+    const stored = { ...event, atMs: event.atMs ?? this.now() };
+    this.events.push(stored);
+    return stored;
+  }
+}
