@@ -38,6 +38,10 @@ export interface TimelineEvent {
   endedBy?: string;
   /** Set on traffic that was delivered while something older was held: that hold's label. */
   overtook?: string;
+  /** On a hold or a fault: the lane of the server whose traffic it is. Default: `backend`. */
+  server?: Lane;
+  /** On a hold or on frames: which way it was going. A `point` is the server itself, paused. Default: `to-client`. */
+  direction?: 'to-client' | 'to-server' | 'point';
 }
 
 export function laneOf(service: string): Lane {

@@ -1,0 +1,57 @@
+import { printable } from './html.js';
+
+/** GitHub-flavoured Markdown that is safe to publish as it is. */
+export class Markdown {
+  constructor(readonly source: string) {}
+}
+
+/** A template tag that turns every value but `Markdown` into one line of plain text. No value may start a line. */
+export function md(parts: TemplateStringsArray, ...values: (Markdown | string | number)[]): Markdown {
+  const rendered = values.map((value) => (value instanceof Markdown ? value.source : escape(String(value))));
+  return new Markdown(parts.reduce((source, part, index) => source + rendered[index - 1]! + part));
+}
+
+function escape(text: string): string {
+  return (
+    printable(text)
+      .replace(/\s+/g, ' ')
+      .trim()
+      .replace(/[\\`*_[\]|~$#]|:(?=\/\/)|(?<=www)\./gi, '\\$&')
+      .replaceAll('&', '&amp;')
+      .replaceAll('<', '&lt;')
+      .replaceAll('>', '&gt;')
+      // GitHub finds mentions and issue numbers after it has undone the escapes. A word joiner hides them.
+      .replace(/@(?=\w)|#(?=\d)/g, '$&&#8288;')
+  );
+}
+
+export function join(parts: Markdown[], separator: string): Markdown {
+  return new Markdown(parts.map((part) => part.source).join(separator));
+}
+
+export function table(head: Markdown[], rows: Markdown[][]): Markdown {
+  const lines = [
+    head,
+    head.map(
+      () => md`
+***
+      `,
+    ),
+    ...rows,
+  ].map((cells) => md`| ${join(cells, ' | ')} |`);
+  return join(lines, '\n');
+}
+
+export function codeBlock(language: string, text: string): Markdown {
+  const code = printable(text);
+  const longestRun = (code.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length), 2);
+  const fence = '`'.repeat(longestRun + 1);
+  return new Markdown(`${fence}${language}\n${code}\n${fence}`);
+}
+
+/** An image at a path that stays relative, whatever it spells. */
+export function image(alt: string, path: string): Markdown {
+  const segments = Buffer.from(path).toString().split('/').filter(Boolean).map(encodeURIComponent);
+  const target = segments.join('/').replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
+  return md`![${alt}](${new Markdown(target)})`;
+}

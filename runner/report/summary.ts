@@ -1,0 +1,130 @@
+import type { Results, Scenario, SideResult } from '../results.js';
+import { codeBlock, image, join, md, table, type Markdown } from './markdown.js';
+import { checksOf, firstFailure, outcomesOf, shotPairs, SIDES, specsOf, type Spec } from './specs.js';
+import { clip, duration, headline, revisionName, SIDE_NAMES, VERDICTS, viewportName, type Tone } from './wording.js';
+
+/** GitHub rejects a step's whole summary above 1 MiB. Half is left for whatever else the step writes. */
+const STEP_SUMMARY_BYTES = 512 * 1024;
+
+const MARKS: Record<Tone, string> = { good: '✅', bad: '❌', warn: '⚠️', quiet: '➖' };
+
+/** The text of `summary.md`. Its images are relative to the folder of the results. */
+export function summary(results: Results): string {
+  const specs = specsOf(results.scenarios);
+  const sections = specs.map((spec) => section(spec, true));
+  return `${join([...opening(results), ...overview(specs), ...sections], '\n\n').source}\n`;
+}
+
+/** The summary for `GITHUB_STEP_SUMMARY`: without images, which cannot load there, and within its size limit. */
+export function stepSummary(results: Results): string {
+  const specs = specsOf(results.scenarios);
+  const blocks = [...opening(results), ...overview(specs), ...specs.map((spec) => section(spec, false))];
+  let room = STEP_SUMMARY_BYTES;
+  const kept = blocks.filter((block) => {
+    const bytes = Buffer.byteLength(block.source) + 2;
+    if (bytes > room) return false;
+    room -= bytes;
+    return true;
+  });
+  const ending =
+    kept.length < blocks.length
+      ? md`
+This summary was shortened to fit. Everything is in \`report.html\`.
+        `
+      : md`
+The shots and timelines are in \`report.html\`.
+        `;
+  return `${join([...kept, ending], '\n\n').source}\n`;
+}
+
+function opening({ scenarios, shard, command }: Results): Markdown[] {
+  const part = shard ? ` (shard ${shard.current} of ${shard.total})` : '';
+  const title = md`## holdframe: ${headline(scenarios) + part}`;
+  return command ? [title, md`To reproduce:\n\n${codeBlock('sh', command)}`] : [title];
+}
+
+function overview(specs: Spec[]): Markdown[] {
+  if (specs.length < 2) return [];
+  const rows = specs.map(({ title, scenarios }) => {
+    const verdicts = scenarios.map((scenario) => md`${verdictOf(scenario)} ${scenario.project}`);
+    return [md`${title}`, join(verdicts, '<br>')];
+  });
+  return [
+    table(
+      [
+        md`
+Spec
+        `,
+        md`
+Verdict
+        `,
+      ],
+      rows,
+    ),
+  ];
+}
+
+function verdictOf({ verdict }: Scenario): Markdown {
+  return md`${MARKS[VERDICTS[verdict].tone]} **${verdict}**`;
+}
+
+function section({ title, file, scenarios }: Spec, withImages: boolean): Markdown {
+  const sides = SIDES.map((side) => {
+    const names = new Set(scenarios.map((scenario) => revisionName(scenario[side].revision)));
+    return md`${SIDE_NAMES[side]}: ${[...names].join(', ')}`;
+  });
+  const rows = scenarios.flatMap((scenario) => [outcomeRow(scenario), ...(withImages ? imageRows(scenario) : [])]);
+  const notes = scenarios.flatMap(notesOf);
+  const blocks = [
+    md`### ${title}`,
+    md`Spec: ${file}`,
+    table(
+      [
+        md`
+Viewport
+        `,
+        ...sides,
+      ],
+      rows,
+    ),
+  ];
+  return join(notes.length > 0 ? [...blocks, join(notes, '\n')] : blocks, '\n\n');
+}
+
+function outcomeRow(scenario: Scenario): Markdown[] {
+  return [md`${viewportName(scenario)}<br>${verdictOf(scenario)}`, ...SIDES.map((side) => outcomeCell(scenario[side]))];
+}
+
+function outcomeCell(side: SideResult): Markdown {
+  const failures = checksOf(side).filter((check) => !check.passed);
+  const lines = failures
+    .filter((check, index) => failures.findIndex(({ name }) => name === check.name) === index)
+    .map(({ name, badFrame }) => md`✗ ${badFrame ? `${name} (wrong for ${duration(badFrame.durationMs)})` : name}`);
+  return join([md`${outcomesOf(side)}`, ...lines], '<br>');
+}
+
+function imageRows(scenario: Scenario): Markdown[][] {
+  const badFrames = SIDES.map((side) =>
+    scenario[side].runs.map((run) => firstFailure(run)?.badFrame?.path).find(Boolean),
+  );
+  const pairs = [...shotPairs(scenario), { name: 'first bad frame', before: badFrames[0], after: badFrames[1] }];
+  return pairs
+    .filter((pair) => pair.before ?? pair.after)
+    .map((pair) => [
+      md`${viewportName(scenario)}<br>${pair.name}`,
+      ...SIDES.map((side) =>
+        pair[side]
+          ? image(`${SIDE_NAMES[side]}: ${pair.name}`, pair[side])
+          : md`
+none
+            `,
+      ),
+    ]);
+}
+
+function notesOf(scenario: Scenario): Markdown[] {
+  const { reason, verdict, warnings = [] } = scenario;
+  const where = viewportName(scenario);
+  const notes = warnings.map((warning) => md`- **Warning** on ${where}: ${clip(warning, 600)}`);
+  return reason ? [md`- **Why ${verdict}** on ${where}: ${clip(reason, 600)}`, ...notes] : notes;
+}
