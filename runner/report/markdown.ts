@@ -5,8 +5,11 @@ export class Markdown {
   constructor(readonly source: string) {}
 }
 
-/** A template tag that turns every value but `Markdown` into one line of plain text. No value may start a line. */
-export function md(parts: TemplateStringsArray, ...values: (Markdown | string | number)[]): Markdown {
+/**
+ * A template tag that turns every value but `Markdown` into one line of plain text. No value may start a line.
+ * It is not named `md`, because the formatter rewrites templates with that tag.
+ */
+export function gfm(parts: TemplateStringsArray, ...values: (Markdown | string | number)[]): Markdown {
   const rendered = values.map((value) => (value instanceof Markdown ? value.source : escape(String(value))));
   return new Markdown(parts.reduce((source, part, index) => source + rendered[index - 1]! + part));
 }
@@ -30,15 +33,7 @@ export function join(parts: Markdown[], separator: string): Markdown {
 }
 
 export function table(head: Markdown[], rows: Markdown[][]): Markdown {
-  const lines = [
-    head,
-    head.map(
-      () => md`
-***
-      `,
-    ),
-    ...rows,
-  ].map((cells) => md`| ${join(cells, ' | ')} |`);
+  const lines = [head, head.map(() => gfm`---`), ...rows].map((cells) => gfm`| ${join(cells, ' | ')} |`);
   return join(lines, '\n');
 }
 
@@ -53,5 +48,5 @@ export function codeBlock(language: string, text: string): Markdown {
 export function image(alt: string, path: string): Markdown {
   const segments = Buffer.from(path).toString().split('/').filter(Boolean).map(encodeURIComponent);
   const target = segments.join('/').replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
-  return md`![${alt}](${new Markdown(target)})`;
+  return gfm`![${alt}](${new Markdown(target)})`;
 }

@@ -1,5 +1,5 @@
 import type { Results, Scenario, SideResult } from '../results.js';
-import { codeBlock, image, join, md, table, type Markdown } from './markdown.js';
+import { codeBlock, image, join, gfm, table, type Markdown } from './markdown.js';
 import { checksOf, firstFailure, outcomesOf, shotPairs, SIDES, specsOf, type Spec } from './specs.js';
 import { clip, duration, headline, revisionName, SIDE_NAMES, VERDICTS, viewportName, type Tone } from './wording.js';
 
@@ -28,79 +28,54 @@ export function stepSummary(results: Results): string {
   });
   const ending =
     kept.length < blocks.length
-      ? md`
-This summary was shortened to fit. Everything is in \`report.html\`.
-        `
-      : md`
-The shots and timelines are in \`report.html\`.
-        `;
+      ? gfm`This summary was shortened to fit. Everything is in \`report.html\`.`
+      : gfm`The shots and timelines are in \`report.html\`.`;
   return `${join([...kept, ending], '\n\n').source}\n`;
 }
 
 function opening({ scenarios, shard, command }: Results): Markdown[] {
   const part = shard ? ` (shard ${shard.current} of ${shard.total})` : '';
-  const title = md`## holdframe: ${headline(scenarios) + part}`;
-  return command ? [title, md`To reproduce:\n\n${codeBlock('sh', command)}`] : [title];
+  const title = gfm`## holdframe: ${headline(scenarios) + part}`;
+  return command ? [title, gfm`To reproduce:\n\n${codeBlock('sh', command)}`] : [title];
 }
 
 function overview(specs: Spec[]): Markdown[] {
   if (specs.length < 2) return [];
   const rows = specs.map(({ title, scenarios }) => {
-    const verdicts = scenarios.map((scenario) => md`${verdictOf(scenario)} ${scenario.project}`);
-    return [md`${title}`, join(verdicts, '<br>')];
+    const verdicts = scenarios.map((scenario) => gfm`${verdictOf(scenario)} ${scenario.project}`);
+    return [gfm`${title}`, join(verdicts, '<br>')];
   });
-  return [
-    table(
-      [
-        md`
-Spec
-        `,
-        md`
-Verdict
-        `,
-      ],
-      rows,
-    ),
-  ];
+  return [table([gfm`Spec`, gfm`Verdict`], rows)];
 }
 
 function verdictOf({ verdict }: Scenario): Markdown {
-  return md`${MARKS[VERDICTS[verdict].tone]} **${verdict}**`;
+  return gfm`${MARKS[VERDICTS[verdict].tone]} **${verdict}**`;
 }
 
 function section({ title, file, scenarios }: Spec, withImages: boolean): Markdown {
   const sides = SIDES.map((side) => {
     const names = new Set(scenarios.map((scenario) => revisionName(scenario[side].revision)));
-    return md`${SIDE_NAMES[side]}: ${[...names].join(', ')}`;
+    return gfm`${SIDE_NAMES[side]}: ${[...names].join(', ')}`;
   });
   const rows = scenarios.flatMap((scenario) => [outcomeRow(scenario), ...(withImages ? imageRows(scenario) : [])]);
   const notes = scenarios.flatMap(notesOf);
-  const blocks = [
-    md`### ${title}`,
-    md`Spec: ${file}`,
-    table(
-      [
-        md`
-Viewport
-        `,
-        ...sides,
-      ],
-      rows,
-    ),
-  ];
+  const blocks = [gfm`### ${title}`, gfm`Spec: ${file}`, table([gfm`Viewport`, ...sides], rows)];
   return join(notes.length > 0 ? [...blocks, join(notes, '\n')] : blocks, '\n\n');
 }
 
 function outcomeRow(scenario: Scenario): Markdown[] {
-  return [md`${viewportName(scenario)}<br>${verdictOf(scenario)}`, ...SIDES.map((side) => outcomeCell(scenario[side]))];
+  return [
+    gfm`${viewportName(scenario)}<br>${verdictOf(scenario)}`,
+    ...SIDES.map((side) => outcomeCell(scenario[side])),
+  ];
 }
 
 function outcomeCell(side: SideResult): Markdown {
   const failures = checksOf(side).filter((check) => !check.passed);
   const lines = failures
     .filter((check, index) => failures.findIndex(({ name }) => name === check.name) === index)
-    .map(({ name, badFrame }) => md`✗ ${badFrame ? `${name} (wrong for ${duration(badFrame.durationMs)})` : name}`);
-  return join([md`${outcomesOf(side)}`, ...lines], '<br>');
+    .map(({ name, badFrame }) => gfm`✗ ${badFrame ? `${name} (wrong for ${duration(badFrame.durationMs)})` : name}`);
+  return join([gfm`${outcomesOf(side)}`, ...lines], '<br>');
 }
 
 function imageRows(scenario: Scenario): Markdown[][] {
@@ -111,20 +86,14 @@ function imageRows(scenario: Scenario): Markdown[][] {
   return pairs
     .filter((pair) => pair.before ?? pair.after)
     .map((pair) => [
-      md`${viewportName(scenario)}<br>${pair.name}`,
-      ...SIDES.map((side) =>
-        pair[side]
-          ? image(`${SIDE_NAMES[side]}: ${pair.name}`, pair[side])
-          : md`
-none
-            `,
-      ),
+      gfm`${viewportName(scenario)}<br>${pair.name}`,
+      ...SIDES.map((side) => (pair[side] ? image(`${SIDE_NAMES[side]}: ${pair.name}`, pair[side]) : gfm`none`)),
     ]);
 }
 
 function notesOf(scenario: Scenario): Markdown[] {
   const { reason, verdict, warnings = [] } = scenario;
   const where = viewportName(scenario);
-  const notes = warnings.map((warning) => md`- **Warning** on ${where}: ${clip(warning, 600)}`);
-  return reason ? [md`- **Why ${verdict}** on ${where}: ${clip(reason, 600)}`, ...notes] : notes;
+  const notes = warnings.map((warning) => gfm`- **Warning** on ${where}: ${clip(warning, 600)}`);
+  return reason ? [gfm`- **Why ${verdict}** on ${where}: ${clip(reason, 600)}`, ...notes] : notes;
 }
