@@ -1,18 +1,14 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Results } from '../results.js';
-import { html } from './html.js';
+import { ReportFiles } from './files.js';
+import { report } from './report.js';
 import { summary } from './summary.js';
 
 export { stepSummary } from './summary.js';
 
 /** Writes `report.html` and `summary.md` into `dir`, which already has the images and timelines that `results` names. */
 export async function writeReport(dir: string, results: Results): Promise<void> {
-  const text = summary(results);
-  await writeFile(join(dir, 'summary.md'), text);
-  await writeFile(
-    join(dir, 'report.html'),
-    html`<!doctype html><meta charset="utf-8" />
-      <pre>${text}</pre>`.source,
-  );
+  await writeFile(join(dir, 'summary.md'), summary(results));
+  await writeFile(join(dir, 'report.html'), report(new ReportFiles(dir), results));
 }

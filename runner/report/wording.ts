@@ -20,7 +20,7 @@ export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
   passed: { tone: 'good', word: 'passed' },
   'check-failed': { tone: 'bad', word: 'failed a check' },
   broken: { tone: 'warn', word: 'broke' },
-  skipped: { tone: 'quiet', word: 'skipped' },
+  skipped: { tone: 'quiet', word: 'was skipped' },
 };
 
 export const SIDE_NAMES = { before: 'Before', after: 'After' } as const;

@@ -1,0 +1,62 @@
+import type { RunResult, Scenario, SideResult } from '../results.js';
+import { checks } from './checks.js';
+import type { ReportFiles } from './files.js';
+import { html, type Content, type Html } from './html.js';
+import { badge, bothSides, notice, output, sideName } from './parts.js';
+import { shots } from './shots.js';
+import { distinctRuns, firstFailure, outcomesOf, SIDES } from './specs.js';
+import { timeline } from './timeline/index.js';
+import { OUTCOMES, VERDICTS, viewportName } from './wording.js';
+
+/** All the evidence of one spec at one viewport. */
+export function scenarioDetails(files: ReportFiles, scenario: Scenario, id: string, open: boolean): Html {
+  const { verdict, reason, warnings = [] } = scenario;
+  const { tone, meaning } = VERDICTS[verdict];
+  return html`<details class="scenario" id="${id}" ${open && html`open`}>
+    <summary>
+      ${badge(tone, verdict)} <strong>${viewportName(scenario)}</strong> <span class="muted">${meaning}</span>
+    </summary>
+    <div class="evidence">
+      ${reason && notice(tone, `Why it is ${verdict}`, output(reason))}
+      ${warnings.map((warning) => notice('warn', 'Warning', html`<p>${warning}</p>`))}
+      ${bothSides((side) => html`<div class="revision">${sideName(side)}${revision(scenario[side], reason)}</div>`)}
+      ${checks(files, scenario)} ${shots(files, scenario)} ${timelines(files, scenario)}
+    </div>
+  </details>`;
+}
+
+function revision(side: SideResult, toldAlready = ''): Html {
+  const { label, commit } = side.revision;
+  const kinds = distinctRuns(side);
+  const tone = kinds.length > 1 ? 'warn' : OUTCOMES[kinds[0]?.outcome ?? 'skipped'].tone;
+  const reasons = new Set(side.runs.flatMap(({ reason }) => (reason && !toldAlready.includes(reason) ? [reason] : [])));
+  return html`<p><strong>${label}</strong> ${commit && html`<code class="muted">${commit.slice(0, 12)}</code>`}</p>
+    ${badge(tone, outcomesOf(side))} ${kinds.length > 1 && repeats(side.runs)} ${[...reasons].map(output)}`;
+}
+
+function repeats(runs: RunResult[]): Html {
+  const items = runs.map((run, index) => {
+    const { tone, word } = OUTCOMES[run.outcome];
+    return html`<li>Run ${index + 1} ${badge(tone, word)} ${firstFailure(run)?.name}</li>`;
+  });
+  return html`<ol class="repeats">
+    ${items}
+  </ol>`;
+}
+
+function timelines(files: ReportFiles, scenario: Scenario): Content {
+  if (!SIDES.some((side) => scenario[side].runs.some((run) => run.timeline))) return undefined;
+  return [html`<h3>Timeline</h3>`, bothSides((side) => [sideName(side), timelinesOf(files, scenario[side])])];
+}
+
+function timelinesOf(files: ReportFiles, side: SideResult): Content {
+  if (side.runs.length === 0) return html`<p class="absent">This side did not run.</p>`;
+  return distinctRuns(side).map((run) => {
+    const file = run.timeline ? files.timeline(run.timeline) : undefined;
+    const which = `Run ${side.runs.indexOf(run) + 1} of ${side.runs.length}, which ${OUTCOMES[run.outcome].word}`;
+    return [
+      side.runs.length > 1 && html`<span class="muted which-run">${which}</span>`,
+      file ? timeline(file) : html`<p class="absent">This run has no timeline.</p>`,
+    ];
+  });
+}

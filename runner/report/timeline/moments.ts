@@ -1,0 +1,129 @@
+import type { TimelineEvent, TimelineKind } from '../../../server/timeline.js';
+
+/** One row of the picture: an event, or one end of a span. */
+export interface Moment {
+  event: TimelineEvent;
+  edge: 'start' | 'end' | 'whole';
+  atMs: number;
+  /** How many like moments this one stands for. */
+  times: number;
+}
+
+/** A row that stands for what is not drawn. */
+export interface Gap {
+  omitted: number;
+  ms: number;
+}
+
+export type Row = Moment | Gap;
+
+/** The spans that are drawn as bars down their lanes. */
+export const BARS: readonly TimelineKind[] = ['hold', 'down', 'freeze', 'hide', 'bad-frame'];
+
+const ASSET =
+  /\.(?:[cm]?[jt]sx?|css|map|vue|svelte|ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|wasm)(?:$|[?\s])|\s\/(?:@|node_modules\/|_next\/static\/)/i;
+const LONG_PAUSE_MS = 1000;
+const MAX_MOMENTS = 60;
+
+/**
+ * The few moments that tell the story of a run, in order. A race lasts milliseconds and a failing check waits for
+ * seconds, so rows are spaced by order alone, and a long pause becomes a row that says how long it was.
+ */
+export function rowsOf(events: TimelineEvent[]): Row[] {
+  const moments = momentsOf(events.filter((event) => !isAsset(event)));
+  const kept = aroundFirstFailure(stretches(moments).flatMap(thin));
+  const told = new Set(kept);
+  const rows: Row[] = [];
+  let omitted = 0;
+  let lastMs = kept[0]?.atMs ?? 0;
+  for (const moment of moments) {
+    if (!told.has(moment)) {
+      omitted += moment.times;
+      continue;
+    }
+    const ms = moment.atMs - lastMs;
+    if (omitted > 0 || ms >= LONG_PAUSE_MS) rows.push({ omitted, ms });
+    rows.push(moment);
+    omitted = 0;
+    lastMs = moment.atMs;
+  }
+  return omitted > 0 ? [...rows, { omitted, ms: 0 }] : rows;
+}
+
+export function isMoment(row: Row): row is Moment {
+  return 'event' in row;
+}
+
+export function isAsset({ kind, label }: TimelineEvent): boolean {
+  return kind === 'request' && ASSET.test(label);
+}
+
+/** A request overtakes when it is answered, not when it is sent. */
+export function overtakes({ event, edge }: Moment): boolean {
+  return event.overtook !== undefined && (edge !== 'start' || event.endMs === undefined);
+}
+
+function isTraffic({ event }: Moment): boolean {
+  return event.kind === 'request' || event.kind === 'frames';
+}
+
+function momentsOf(events: TimelineEvent[]): Moment[] {
+  const edges = events.flatMap((event): Moment[] => {
+    const { kind, atMs, endMs } = event;
+    if (kind !== 'request' && !BARS.includes(kind)) return [{ event, edge: 'whole', atMs, times: 1 }];
+    const start: Moment = { event, edge: 'start', atMs, times: 1 };
+    return endMs === undefined ? [start] : [start, { event, edge: 'end', atMs: Math.max(atMs, endMs), times: 1 }];
+  });
+  const moments: Moment[] = [];
+  for (const moment of edges.sort((a, b) => a.atMs - b.atMs)) {
+    const last = moments.at(-1);
+    if (last?.event === moment.event && isTraffic(last) && !last.event.failed) last.edge = 'whole';
+    else moments.push(moment);
+  }
+  return withoutRepeats(moments);
+}
+
+/** A poll, or a stream of like frames, is one row. */
+function withoutRepeats(moments: Moment[]): Moment[] {
+  const keyOf = ({ event, edge }: Moment): string =>
+    JSON.stringify([edge, event.kind, event.lane, event.label, event.detail, event.failed, event.overtook]);
+  const distinct: Moment[] = [];
+  for (const moment of moments) {
+    const last = distinct.at(-1);
+    const times = moment.event.count ?? 1;
+    if (last && !BARS.includes(moment.event.kind) && keyOf(last) === keyOf(moment)) last.times += times;
+    else distinct.push({ ...moment, times });
+  }
+  return distinct;
+}
+
+/** Splits the moments into stretches of plain traffic, and the single moments between them. */
+function stretches(moments: Moment[]): Moment[][] {
+  const all: Moment[][] = [];
+  for (const moment of moments) {
+    const last = all.at(-1);
+    if (last && isTraffic(last[0]!) && isTraffic(moment)) last.push(moment);
+    else all.push([moment]);
+  }
+  return all;
+}
+
+/** Keeps of a long stretch what follows from the moment before it, what leads to the next, and what overtook. */
+function thin(stretch: Moment[]): Moment[] {
+  if (stretch.length <= 4) return stretch;
+  const notable = stretch.filter((moment) => overtakes(moment) || (moment.event.failed && moment.edge === 'end'));
+  const kept = new Set([stretch[0], ...notable.slice(0, 3), ...notable.slice(-2), ...stretch.slice(-2)]);
+  return stretch.filter((moment) => kept.has(moment));
+}
+
+/** A run too eventful to draw whole is drawn up to a little past its first failure, and with every failed check. */
+function aroundFirstFailure(moments: Moment[]): Moment[] {
+  const isFailure = ({ event }: Moment): boolean =>
+    event.kind === 'bad-frame' || event.kind === 'exit' || (event.kind === 'check' && event.failed === true);
+  const failure = moments.findIndex(isFailure);
+  const end = Math.max(MAX_MOMENTS, failure < 0 ? moments.length : Math.min(moments.length, failure + 10));
+  return moments.filter(
+    (moment, index) =>
+      (index >= end - MAX_MOMENTS && index < end) || (moment.event.kind === 'check' && isFailure(moment)),
+  );
+}
