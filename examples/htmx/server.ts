@@ -1,0 +1,37 @@
+import express, { type Response } from 'express';
+import { page, serve, subscribe } from '../shared/server.js';
+
+const menu = ['Pumpkin soup', 'Fish pie', 'Apple tart'];
+const orders = ['Fish pie'];
+const screens = new Set<Response>();
+
+const rows = (): string => orders.map((dish, index) => `<li>${dish} <small>order ${index + 1}</small></li>`).join('');
+
+const { app } = serve();
+
+app.get('/', (_request, response) => {
+  const body = `
+    <form hx-post="/orders" hx-swap="none">
+      <input name="dish" aria-label="Dish" list="menu" required><button>Order</button>
+      <datalist id="menu">${menu.map((dish) => `<option>${dish}</option>`).join('')}</datalist>
+    </form>
+    <div hx-ext="sse" sse-connect="/events"><ul sse-swap="orders">${rows()}</ul></div>
+    <p role="status"></p>`;
+  response.send(page('Kitchen orders', body));
+});
+
+// Every event carries the whole board, so a screen that reconnects has missed nothing.
+const sendBoard = (screen: Response): boolean => screen.write(`event: orders\ndata: ${rows()}\n\n`);
+
+app.get('/events', (_request, response) => {
+  subscribe(response, screens);
+  sendBoard(response);
+});
+
+app.post('/orders', express.urlencoded(), (request, response) => {
+  const dish = menu.find((item) => item === request.body?.dish);
+  if (!dish) return void response.status(422).send('Not on the menu');
+  orders.push(dish);
+  screens.forEach(sendBoard);
+  response.sendStatus(204);
+});

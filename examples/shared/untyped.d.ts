@@ -1,0 +1,3 @@
+// Imported only for their side effects.
+declare module '@hotwired/turbo';
+declare module 'htmx-ext-sse';
