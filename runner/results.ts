@@ -17,7 +17,16 @@ export interface Results {
   schema: 1;
   /** The shell command that reproduces these results. */
   command?: string;
-  shard?: { current: number; total: number };
+  shard?: {
+    current: number;
+    total: number;
+    /** How many scenarios fell to this shard. */
+    specs?: number;
+    /** A digest of all shards' specs, their revisions and the repeat. Shards that belong together share it. */
+    selection?: string;
+  };
+  /** Failures outside any spec, such as in `globalSetup` or a dependency project. Any of them means exit code 1. */
+  errors?: string[];
   scenarios: Scenario[];
 }
 
@@ -26,6 +35,7 @@ export interface Scenario {
   title: string;
   titlePath: string[];
   file: string;
+  line?: number;
   project: string;
   viewport: { width: number; height: number } | null;
   verdict: Verdict;

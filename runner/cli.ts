@@ -1,0 +1,44 @@
+import { createRequire } from 'node:module';
+import { Command, CommanderError } from 'commander';
+import { HoldframeError } from '../server/errors.js';
+import { addMerge } from './commands/merge.js';
+import { addProve } from './commands/prove.js';
+import { CallFailed, EXIT } from './exit.js';
+import { plain } from './terminal/text.js';
+
+const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
+
+const program = new Command('holdframe')
+  .description('Reproduce races in streaming web apps with Playwright, and prove the fix.')
+  .version(version)
+  .showHelpAfterError('Add --help for the options and examples.')
+  .exitOverride()
+  .addHelpText(
+    'after',
+    `
+Examples:
+  holdframe prove --before main          every spec, on main and on the working tree
+  holdframe merge shards/* --out proof   join the output of --shard runs
+  holdframe prove --help                 a command's options`,
+  );
+
+addProve(program);
+addMerge(program);
+
+// `holdframe prove | head` must still clean up and write its evidence.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
+  } else if (error instanceof HoldframeError) {
+    console.error(`\nholdframe: ${plain(error.message)}`);
+    process.exitCode = error instanceof CallFailed ? error.exitCode : EXIT.wrongCall;
+  } else {
+    throw error;
+  }
+}

@@ -1,0 +1,67 @@
+import { existsSync } from 'node:fs';
+import { isAbsolute, resolve } from 'node:path';
+import { InvalidArgumentError, type Command } from 'commander';
+import { HoldframeError, messageOf } from '../../server/errors.js';
+import type { Selection, Shard } from '../playwright/messages.js';
+
+/** The flags that every command which runs specs hands on to Playwright. */
+export interface SelectionFlags {
+  config?: string;
+  grep?: string;
+  project?: string[];
+  workers?: string;
+}
+
+/** What `init` writes beside an existing Playwright config. */
+const OWN_CONFIGS = ['ts', 'mts', 'js', 'mjs'].map((extension) => `holdframe.config.${extension}`);
+
+export function addSelection(command: Command): Command {
+  return command
+    .argument('[filter...]', 'only the spec files that match, as for `playwright test`')
+    .option('-c, --config <file>', 'the config (default: holdframe.config.*, then playwright.config.*)')
+    .option('-g, --grep <regexp>', 'only the specs whose title matches', parseRegExp)
+    .option('--project <name...>', 'only these projects')
+    .option('-j, --workers <n>', 'how many specs run at once: a number, or a percentage of the cores', parseWorkers);
+}
+
+export function selectionOf(filters: string[], { config, grep, project, workers }: SelectionFlags): Selection {
+  if (config !== undefined && !existsSync(config)) {
+    throw new HoldframeError(`--config ${config} does not exist. Give the path of a Playwright config.`);
+  }
+  return { filters, config: config ?? OWN_CONFIGS.find((file) => existsSync(file)), grep, projects: project, workers };
+}
+
+/** Workers resolve a directory against the config's folder, but on a command line it is relative to the shell's. */
+export function absoluteRevision(revision: string | undefined): string | undefined {
+  return revision?.startsWith('.') || isAbsolute(revision ?? '') ? resolve(revision!) : revision;
+}
+
+export function parseText(text: string): string {
+  if (text.trim() === '') throw new InvalidArgumentError('It is empty. Is a variable unset?');
+  return text;
+}
+
+export function parseCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1.');
+  return Number(text);
+}
+
+export function parseShard(text: string): Shard {
+  const [current = 0, total = 0] = /^(\d{1,6})\/(\d{1,6})$/.exec(text)?.slice(1).map(Number) ?? [];
+  if (current < 1 || current > total) throw new InvalidArgumentError('Use CURRENT/TOTAL, from 1, such as 2/3.');
+  return { current, total };
+}
+
+function parseWorkers(text: string): string {
+  if (!/^[1-9]\d*%?$/.test(text)) throw new InvalidArgumentError('Use a whole number from 1, or a percentage.');
+  return text;
+}
+
+function parseRegExp(text: string): string {
+  try {
+    RegExp(text);
+    return text;
+  } catch (error) {
+    throw new InvalidArgumentError(`${messageOf(error)}. Put a backslash before each of ( ) [ ] * + ? that is text.`);
+  }
+}

@@ -1,0 +1,90 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import { HoldframeError, messageOf } from '../../server/errors.js';
+import { isPlainPath } from '../output/paths.js';
+import { OUTCOMES, VERDICTS } from '../report/wording.js';
+import type { Results } from '../results.js';
+
+// Loose objects: fields may be added within a schema, and they are passed on.
+const { looseObject: object, string, number, boolean, array } = z;
+const keyOf = <Key extends string>(table: Record<Key, unknown>): z.ZodType<Key> => z.enum(Object.keys(table) as Key[]);
+const path = string().refine(isPlainPath, 'Expected a relative path that stays inside the folder');
+
+const badFrame = object({
+  atMs: number(),
+  durationMs: number(),
+  count: number(),
+  text: string(),
+  path: path.optional(),
+});
+const check = object({
+  name: string(),
+  passed: boolean(),
+  message: string().optional(),
+  atMs: number().optional(),
+  notFound: boolean().optional(),
+  badFrame: badFrame.optional(),
+});
+const run = object({
+  outcome: keyOf(OUTCOMES),
+  reason: string().optional(),
+  checks: array(check),
+  shots: array(object({ name: string(), path })),
+  timeline: path.optional(),
+});
+const side = object({
+  revision: object({ label: string().default(''), commit: string().optional() }),
+  runs: array(run),
+});
+const scenario = object({
+  title: string(),
+  titlePath: array(string()),
+  file: string(),
+  line: number().optional(),
+  project: string(),
+  viewport: object({ width: number(), height: number() }).nullable(),
+  verdict: keyOf(VERDICTS),
+  reason: string().optional(),
+  warnings: array(string()).optional(),
+  before: side,
+  after: side,
+  diffs: array(object({ name: string(), path, pixels: number(), ratio: number() })),
+});
+const shard = object({
+  current: z.int().min(1),
+  total: z.int().min(1).max(1_000_000),
+  specs: z.int().optional(),
+  selection: string().optional(),
+}).refine(({ current, total }) => current <= total, 'Expected `current` to be at most `total`');
+const results: z.ZodType<Results> = object({
+  schema: z.literal(1),
+  command: string().optional(),
+  shard: shard.optional(),
+  errors: array(string()).optional(),
+  scenarios: array(scenario),
+});
+
+/** Reads and validates the `results.json` in a folder. */
+export function readResults(dir: string): Results {
+  const file = join(dir, 'results.json');
+  let data: unknown;
+  try {
+    // Unlike a Buffer's toString, a TextDecoder drops a byte order mark.
+    data = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const cause =
+      code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist' : `is not UTF-8 JSON (${messageOf(error)})`;
+    throw new HoldframeError(`${file} ${cause}. Give the --out folder of a \`holdframe prove\` that ran to its end.`);
+  }
+  const schema = (data as { schema?: unknown } | null)?.schema;
+  if (typeof schema === 'number' && schema > 1) {
+    throw new HoldframeError(`${file} has schema ${schema}, and this holdframe reads schema 1. Upgrade holdframe.`);
+  }
+  const parsed = results.safeParse(data);
+  if (parsed.success) return parsed.data;
+  const issue = parsed.error.issues[0]!;
+  const field = z.core.toDotPath(issue.path) || 'the top level';
+  throw new HoldframeError(`${file} is not valid at ${field}. ${issue.message}. Run that shard again.`);
+}

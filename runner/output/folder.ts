@@ -1,0 +1,115 @@
+import { accessSync, constants, copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join, posix, resolve } from 'node:path';
+import { HoldframeError, messageOf } from '../../server/errors.js';
+import { CallFailed } from '../exit.js';
+import { filesIn, isPlainPath, liesInside } from './paths.js';
+
+/** Lists what a call wrote, which is all that the next may delete. It is no dotfile, since CI uploads drop those. */
+const MANIFEST = 'holdframe-files.txt';
+const MANIFEST_HEAD = '# Written by holdframe. Its next run into this folder replaces these files, and no others.';
+
+/** Present from the start of a call until its output has replaced the earlier one. */
+export const STALE = 'STALE.txt';
+const STALE_TEXT =
+  'The evidence in this folder is from an earlier run.\nA later holdframe call failed, was interrupted, or is still running.\n';
+
+/** The folders that commands write to by default. They are scratch; a folder that the user names is theirs to commit. */
+const SCRATCH = ['artifacts/latest', 'artifacts/explore'];
+const HARMLESS = ['.DS_Store', 'Thumbs.db', '.gitkeep', '.gitignore'];
+
+/**
+ * Checks `out`, has `write` fill an empty temporary folder, and then swaps that for the earlier output in `out`.
+ * If `write` throws, the earlier output stays, marked as stale.
+ */
+export async function replaceOutput<T>(out: string, write: (dir: string) => Promise<T>): Promise<T> {
+  const earlier = claim(out);
+  if (earlier.length > 0) writeFileSync(join(out, STALE), STALE_TEXT);
+  const staging = mkdtempSync(join(tmpdir(), 'holdframe-out-'));
+  let result: T;
+  try {
+    result = await write(staging);
+  } catch (error) {
+    rmSync(staging, { recursive: true, force: true });
+    if (earlier.length > 0 && error instanceof HoldframeError) {
+      error.message += `\n${out} still has the evidence of an earlier run, marked with ${STALE}.`;
+    }
+    throw error;
+  }
+  try {
+    swap(staging, out);
+  } catch (error) {
+    throw new CallFailed(`Could not write to ${out}: ${messageOf(error)}\nThe new evidence is in ${staging}.`);
+  }
+  rmSync(staging, { recursive: true, force: true });
+  return result;
+}
+
+/** Throws unless `out` is free to be written, and returns the files of the earlier output in it. */
+function claim(out: string): string[] {
+  const refuse = (cause: string): never => {
+    throw new HoldframeError(`--out ${out} ${cause}. Choose a new or empty folder.`);
+  };
+  let nearest = resolve(out);
+  while (!existsSync(nearest)) nearest = dirname(nearest);
+  const exists = nearest === resolve(out);
+  if (!statSync(nearest).isDirectory()) refuse(exists ? 'is a file' : 'is below a file');
+  try {
+    accessSync(nearest, constants.R_OK | constants.W_OK);
+  } catch {
+    refuse('cannot be written to');
+  }
+  if (!exists) return [];
+
+  const manifest = join(out, MANIFEST);
+  const [head, ...listed] = existsSync(manifest) ? readFileSync(manifest, 'utf8').trim().split(/\r?\n/) : [];
+  if (head === MANIFEST_HEAD) return listed.filter((file) => isOwnFile(out, file));
+  const foreign = readdirSync(out).filter((name) => !HARMLESS.includes(name));
+  if (foreign.length > 0) {
+    const names = foreign.slice(0, 3).join(', ') + (foreign.length > 3 ? ', ...' : '');
+    refuse(`has files that are not an earlier run's output (${names}), and holdframe replaces no others`);
+  }
+  return [];
+}
+
+function isOwnFile(out: string, file: string): boolean {
+  const path = join(out, file);
+  return isPlainPath(file) && existsSync(path) && lstatSync(path).isFile() && liesInside(out, path);
+}
+
+function swap(staging: string, out: string): void {
+  // Asked again, since a run takes minutes.
+  const earlier = claim(out);
+  const isTaken = (file: string): boolean =>
+    !earlier.includes(file) && lstatSync(join(out, file), { throwIfNoEntry: false }) !== undefined;
+  if (SCRATCH.some((dir) => resolve(dir) === resolve(out)) && !isTaken('.gitignore')) {
+    writeFileSync(join(staging, '.gitignore'), '*\n');
+  }
+  const files = filesIn(staging);
+  const taken = files.find(isTaken);
+  if (taken) throw new Error(`${taken} is there already, and holdframe did not write it.`);
+
+  const list = (names: string[]): void =>
+    writeFileSync(join(out, MANIFEST), `${[MANIFEST_HEAD, ...names].join('\n')}\n`);
+  mkdirSync(out, { recursive: true });
+  // Both are listed meanwhile, so that a crash in between leaves nothing that looks like the user's.
+  list([...earlier, ...files]);
+  writeFileSync(join(out, STALE), STALE_TEXT);
+  for (const file of earlier) removeWithEmptyFolders(out, file);
+  for (const file of files) {
+    mkdirSync(dirname(join(out, file)), { recursive: true });
+    copyFileSync(join(staging, file), join(out, file));
+  }
+  list(files);
+  rmSync(join(out, STALE));
+}
+
+function removeWithEmptyFolders(out: string, file: string): void {
+  rmSync(join(out, file), { force: true });
+  for (let dir = posix.dirname(file); dir !== '.'; dir = posix.dirname(dir)) {
+    const path = join(out, dir);
+    if (!existsSync(path) || !lstatSync(path).isDirectory() || readdirSync(path).length > 0) return;
+    rmdirSync(path);
+  }
+}

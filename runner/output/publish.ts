@@ -1,0 +1,42 @@
+import { appendFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { messageOf } from '../../server/errors.js';
+import { stepSummary, writeReport } from '../report/index.js';
+import type { Results, Scenario } from '../results.js';
+import { verdictTable } from '../terminal/table.js';
+import { replaceOutput } from './folder.js';
+
+/** Has `collect` gather results and their files in a folder, makes that the evidence in `out`, and tells the user. */
+export async function publish(
+  out: string,
+  signal: AbortSignal,
+  collect: (dir: string) => Promise<Results>,
+): Promise<Results> {
+  const results = await replaceOutput(out, async (dir) => {
+    const collected = await collect(dir);
+    collected.scenarios.sort(inSourceOrder);
+    await writeFile(join(dir, 'results.json'), `${JSON.stringify(collected, null, 2)}\n`);
+    await writeReport(dir, collected);
+    signal.throwIfAborted();
+    return collected;
+  });
+  console.log(`\n${verdictTable(results)}\nEvidence: ${join(out, 'report.html')}`);
+  const summaryFile = process.env.GITHUB_STEP_SUMMARY;
+  if (summaryFile) {
+    await appendFile(summaryFile, `\n${stepSummary(results)}`).catch((error: unknown) => {
+      console.error(`holdframe: could not write to GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
+    });
+  }
+  return results;
+}
+
+/** An order that does not depend on how the specs were sharded. */
+function inSourceOrder(a: Scenario, b: Scenario): number {
+  const byText = (x: string, y: string): number => x.localeCompare(y, 'en', { numeric: true });
+  return (
+    byText(a.file, b.file) ||
+    (a.line ?? 0) - (b.line ?? 0) ||
+    byText(a.titlePath.join('\n'), b.titlePath.join('\n')) ||
+    byText(a.project, b.project)
+  );
+}

@@ -1,0 +1,75 @@
+import type { TestStatus } from '@playwright/test/reporter';
+import type { RunRecord } from '../../fixtures/record.js';
+
+/** The environment variable that hands ReporterSettings, as JSON, to the reporter. */
+export const REPORTER_ENV = 'HOLDFRAME_REPORTER';
+
+/** Which specs to run, in Playwright's terms. */
+export interface Selection {
+  filters: string[];
+  config?: string;
+  grep?: string;
+  projects?: string[];
+  workers?: string;
+}
+
+export interface Shard {
+  current: number;
+  total: number;
+}
+
+export interface ReporterSettings {
+  shard?: Shard;
+  /** Whether the command line has set the number of workers. */
+  workersSet: boolean;
+}
+
+/** One spec in one project. Nothing in it is scrubbed. */
+export interface Spec {
+  /** The same for every repeat, side and machine. */
+  id: string;
+  /** The titles of its `describe` groups, then its own. */
+  titlePath: string[];
+  /** Relative to the config's folder. */
+  file: string;
+  line: number;
+  project: string;
+  tags: string[];
+  viewport: { width: number; height: number } | null;
+  redact: (string | RegExp)[];
+}
+
+/** What Playwright is about to run. */
+export interface Plan {
+  /** False when it stopped before it read the specs, as after a failed `globalSetup`. */
+  loaded: boolean;
+  configDir: string;
+  /** This shard's specs, without those of dependency projects. */
+  specs: Spec[];
+  /** A digest of all shards' specs and of the revisions that they declare. */
+  digest: string;
+  /** Whether the config or any selected file, in any shard, names a before revision. */
+  declaresBefore: boolean;
+  /** Every `redact` of the config and the selected files. */
+  redact: (string | RegExp)[];
+  webServer?: { reused: boolean };
+}
+
+/** How Playwright itself saw one run end. */
+export interface Ending {
+  status: TestStatus;
+  expectedStatus: TestStatus;
+  errors: string[];
+  /** An error of an `afterAll` hook or a fixture's teardown. */
+  teardownError?: string;
+  annotations: { type: string; description?: string }[];
+  record?: RunRecord;
+}
+
+/** From the reporter, inside Playwright's process, to the command line. */
+export type Message =
+  | { holdframe: 'plan'; plan: Plan }
+  | { holdframe: 'run'; id: string; repeat: number; ending: Ending }
+  | { holdframe: 'error'; message: string }
+  | { holdframe: 'output'; text: string }
+  | { holdframe: 'end' };

@@ -1,0 +1,153 @@
+// Runs inside Playwright's main process, beside the user's own reporters, and talks to run.ts over IPC.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
+import { declared, writtenConfig } from './declared.js';
+import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
+import { digestOf, judgedTests, patternsIn, shardOf, specOf } from './specs.js';
+import { defaultWorkers } from './workers.js';
+
+type Preprocess = Parameters<NonNullable<Reporter['preprocess']>>[0];
+
+export default class HoldframeReporter implements Reporter {
+  private readonly settings = JSON.parse(process.env[REPORTER_ENV]!) as ReporterSettings;
+  private specs = new Map<TestCase, Spec>();
+  private selection: Pick<Plan, 'loaded' | 'digest' | 'declaresBefore' | 'redact' | 'webServer'> = {
+    loaded: false,
+    digest: '',
+    declaresBefore: false,
+    redact: [],
+  };
+  private muted = false;
+
+  constructor() {
+    // A Playwright that a spec or the app starts must not report to us.
+    delete process.env.PW_TEST_REPORTER;
+    delete process.env[REPORTER_ENV];
+    // The command line was killed.
+    process.on('disconnect', () => process.kill(process.pid, 'SIGINT'));
+  }
+
+  printsToStdio(): boolean {
+    return true;
+  }
+
+  async preprocess({ config, suite, testRun }: Preprocess): Promise<void> {
+    const configDir = configDirOf(config);
+    const tests = judgedTests(suite);
+    this.specs = new Map(tests.map((test) => [test, specOf(test, config, configDir)]));
+    const firsts = tests.filter((test) => test.repeatEachIndex === 0);
+    const written = await writtenConfig(config);
+    const servers = [
+      written.webServer ?? [],
+      ...(written.projects ?? []).map(({ webServer }) => webServer ?? []),
+    ].flat();
+    const revisions = firsts.map((test) => [this.specs.get(test)!.id, declared(test, 'revisions')]);
+    const root = JSON.stringify(configDir).slice(1, -1);
+    this.selection = {
+      loaded: true,
+      digest: digestOf(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
+      declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
+      redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],
+      webServer: servers.length > 0 ? { reused: servers.some((server) => server.reuseExistingServer) } : undefined,
+    };
+
+    if (!this.settings.workersSet && written.workers === undefined) config.workers = defaultWorkers(firsts);
+    if (this.settings.shard ?? config.shard) testRun.skipSharding();
+    if (this.settings.shard) {
+      // `mode` is newer than the oldest Playwright that we support.
+      const isParallel = (test: TestCase): boolean => testRun.mode?.(test.parent) === 'parallel';
+      const specs = firsts.map((test) => ({ ...this.specs.get(test)!, parallel: isParallel(test) }));
+      const mine = shardOf(specs, this.settings.shard);
+      for (const [test, { id }] of this.specs) if (!mine.has(id)) testRun.exclude(test);
+    }
+    if (config.reporter.every(isReplacedOrSilent)) this.mute();
+  }
+
+  onBegin(config: FullConfig, suite: Suite): void {
+    const tests = suite.allTests().filter((test) => test.repeatEachIndex === 0);
+    const specs = tests.flatMap((test) => this.specs.get(test) ?? []);
+    // Playwright's scratch files would otherwise count as uncommitted changes of the working tree.
+    for (const dir of new Set(suite.suites.map((project) => project.project()!.outputDir))) ignoreInGit(dir);
+    const redact = [
+      ...this.selection.redact,
+      ...config.projects.flatMap(({ use }) => patternsIn((use as { redact?: unknown }).redact)),
+    ];
+    void send({ holdframe: 'plan', plan: { ...this.selection, redact, configDir: configDirOf(config), specs } });
+  }
+
+  onTestEnd(test: TestCase, result: TestResult): void {
+    const spec = this.specs.get(test);
+    if (spec) {
+      // `describe.configure({ retries })` outranks --retries, and a second try must not hide the first.
+      if (result.retry > 0) return;
+      void send({ holdframe: 'run', id: spec.id, repeat: test.repeatEachIndex, ending: endingOf(test, result) });
+    } else if (test.outcome() === 'unexpected' && result.retry === test.retries) {
+      const where = `"${test.title}" of the project ${test.parent.project()!.name}`;
+      void send({ holdframe: 'error', message: `${where} failed: ${result.errors.map(textOf).join('\n')}` });
+    }
+  }
+
+  onError(error: TestError): void {
+    const where = error.location ? `\n    at ${error.location.file}:${error.location.line}` : '';
+    void send({ holdframe: 'error', message: textOf(error) + where });
+  }
+
+  onStdOut(chunk: string | Buffer): void {
+    if (this.muted) void send({ holdframe: 'output', text: chunk.toString() });
+  }
+
+  async onExit(): Promise<void> {
+    await send({ holdframe: 'end' });
+  }
+
+  /** Playwright's terminal reporters would call each reproduction a failure, between the lines of our progress. */
+  private mute(): void {
+    this.muted = true;
+    process.stdout.write = (...args: unknown[]): boolean => {
+      const done = args.at(-1);
+      if (typeof done === 'function') done();
+      return true;
+    };
+  }
+}
+
+function send(message: Message): Promise<void> {
+  // An error means that the command line is gone, and 'disconnect' deals with that.
+  return new Promise((resolve) => process.send!(message, () => resolve()));
+}
+
+function configDirOf({ configFile }: FullConfig): string {
+  return configFile ? dirname(configFile) : process.cwd();
+}
+
+function isReplacedOrSilent([name, options]: FullConfig['reporter'][number]): boolean {
+  if (name === 'json' || name === 'junit') return Boolean((options as { outputFile?: string })?.outputFile);
+  return ['list', 'line', 'dot', 'failures', 'null', 'html', 'blob'].includes(name);
+}
+
+function ignoreInGit(dir: string): void {
+  mkdirSync(dir, { recursive: true });
+  writeFileSync(join(dir, '.gitignore'), '*\n');
+}
+
+function endingOf(test: TestCase, result: TestResult): Ending {
+  const body = result.attachments.findLast(({ name }) => name === RECORD_ATTACHMENT)?.body;
+  const teardownError = result.steps
+    .find(({ title }) => title === 'After Hooks')
+    ?.steps.find(({ error }) => error)?.error;
+  return {
+    status: result.status,
+    expectedStatus: test.expectedStatus,
+    errors: result.errors.map(textOf),
+    teardownError: teardownError && textOf(teardownError),
+    annotations: test.annotations.map(({ type, description }) => ({ type, description })),
+    record: body && (JSON.parse(body.toString()) as RunRecord),
+  };
+}
+
+function textOf(error: TestError): string {
+  // A call log lists request headers.
+  return (error.message ?? error.value ?? 'Unknown error').split(/\n+Call log:/)[0]!;
+}

@@ -1,0 +1,159 @@
+import { fileURLToPath } from 'node:url';
+import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
+import type { RunRecord } from '../../fixtures/record.js';
+import { HoldframeError } from '../../server/errors.js';
+import { CallFailed } from '../exit.js';
+import { scrubberFor, type Scrub } from '../scrub.js';
+import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
+import type { Shard, Spec } from './messages.js';
+import { crossCheck, missingRun } from './outcome.js';
+import { launch } from './process.js';
+
+export interface PlaywrightCall {
+  invocation: Invocation;
+  selection: Selection;
+  repeat: number;
+  shard?: Shard;
+  headed?: boolean;
+  /** More arguments for `playwright test`. */
+  args?: string[];
+  /** Aborting it stops Playwright. The call then rejects with its reason, once every process has ended. */
+  signal: AbortSignal;
+  onPlan?(plan: Plan): void;
+  /** Called exactly once for each repeat of each planned spec. Copy its images now: the next call deletes them. */
+  onRun(spec: Spec, repeat: number, record: RunRecord): void;
+  /** What specs, `globalSetup` and the user's reporters print. */
+  onOutput(text: string, stream: 'stdout' | 'stderr'): void;
+}
+
+export interface PlaywrightReport {
+  plan: Plan;
+  /** Failures outside any spec, scrubbed: in `globalSetup`, a dependency project, a worker's teardown. */
+  errors: string[];
+}
+
+/** Runs Playwright once and streams back each run's record, cross-checked. A wrong call throws HoldframeError. */
+export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightReport> {
+  call.signal.throwIfAborted();
+  const stopper = new AbortController();
+  const signal = AbortSignal.any([call.signal, stopper.signal]);
+  const listener = new Listener(call);
+  const settings: ReporterSettings = { shard: call.shard, workersSet: workersOf(call) !== undefined };
+  const exit = await launch({
+    config: call.selection.config,
+    args: argumentsOf(call),
+    env: {
+      [INVOCATION_ENV]: JSON.stringify(call.invocation),
+      [REPORTER_ENV]: JSON.stringify(settings),
+      // Unlike --reporter, this keeps the reporters of the config.
+      PW_TEST_REPORTER: fileURLToPath(new URL('reporter.js', import.meta.url)),
+      PLAYWRIGHT_HTML_OPEN: 'never',
+    },
+    signal,
+    onLine: (line, stream) => call.onOutput(`${line}\n`, stream),
+    onMessage: (message) => {
+      try {
+        if (!signal.aborted) listener.receive(message);
+      } catch (error) {
+        stopper.abort(error);
+      }
+    },
+  });
+  signal.throwIfAborted();
+  return listener.finish(exit);
+}
+
+function workersOf({ headed, selection }: PlaywrightCall): string | undefined {
+  return headed ? '1' : selection.workers;
+}
+
+function argumentsOf(call: PlaywrightCall): string[] {
+  const { filters, config, grep, projects = [] } = call.selection;
+  const values = { config, grep, workers: workersOf(call), 'repeat-each': call.repeat };
+  return [
+    ...filters,
+    ...Object.entries(values).flatMap(([flag, value]) => (value === undefined ? [] : [`--${flag}=${value}`])),
+    ...projects.map((project) => `--project=${project}`),
+    // Failures are expected, and each has to be seen.
+    '--retries=0',
+    '--max-failures=0',
+    // A forgotten `.only` would pass for a proof of the whole suite.
+    '--forbid-only',
+    // The before side would fail on a missing snapshot and write it, and the after side pass on that.
+    '--update-snapshots=none',
+    ...(call.headed ? ['--headed'] : []),
+    ...(call.invocation.pause ? ['--global-timeout=0'] : []),
+    ...(call.args ?? []),
+  ];
+}
+
+/** Follows the reporter's messages, and accounts for every run that was planned. */
+class Listener {
+  private plan?: Plan;
+  private scrub?: Scrub;
+  private readonly pending = new Map<string, { spec: Spec; repeat: number }>();
+  private readonly errors: string[] = [];
+  private ended = false;
+  private anyFailed = false;
+
+  constructor(private readonly call: PlaywrightCall) {}
+
+  receive(message: Message): void {
+    if (message.holdframe === 'plan') this.begin(message.plan);
+    else if (message.holdframe === 'error') this.errors.push(message.message);
+    else if (message.holdframe === 'output') this.call.onOutput(message.text, 'stdout');
+    else if (message.holdframe === 'end') this.ended = true;
+    else {
+      const { id, repeat, ending } = message;
+      if (ending.record?.wrongCall) throw new HoldframeError(ending.record.wrongCall);
+      const run = this.pending.get(`${id} ${repeat}`);
+      if (!run) return;
+      this.pending.delete(`${id} ${repeat}`);
+      this.anyFailed ||= ending.status !== 'skipped' && ending.status !== ending.expectedStatus;
+      this.call.onRun(run.spec, repeat, crossCheck(ending, this.scrub!));
+    }
+  }
+
+  finish(exit: number | string): PlaywrightReport {
+    const { plan, scrub } = this;
+    if (!plan || !scrub) {
+      const message = `Playwright ended (${exit}) before it ran anything. Its error is above.`;
+      throw typeof exit === 'string' ? new CallFailed(message) : new HoldframeError(message);
+    }
+    if (plan.loaded && plan.specs.length === 0 && this.errors.length > 0) throw unloadable(this.errors);
+    if (!this.ended) this.errors.push(`Playwright ended (${exit}) in the middle of its run.`);
+    else if (exit !== 0 && !this.anyFailed && this.errors.length === 0) {
+      this.errors.push(
+        `Playwright ended with a failure (${exit}) that belongs to no spec. Did a reporter fail the run?`,
+      );
+    }
+    const errors = [...new Set(this.errors.map(scrub))];
+    const why = errors[0] ?? 'Playwright gave no reason.';
+    for (const { spec, repeat } of this.pending.values())
+      this.call.onRun(spec, repeat, missingRun(`It never ran. ${why}`));
+    return { plan, errors };
+  }
+
+  private begin(plan: Plan): void {
+    this.plan = plan;
+    this.scrub = scrubberFor(plan);
+    for (const spec of plan.specs) {
+      for (let repeat = 0; repeat < this.call.repeat; repeat++)
+        this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
+    }
+    this.call.onPlan?.(plan);
+  }
+}
+
+function unloadable(errors: string[]): HoldframeError {
+  const causes = errors.filter((error) => !error.includes('No tests found'));
+  if (causes.length === 0) {
+    return new HoldframeError(
+      'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
+        '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.',
+    );
+  }
+  const only = causes.some((cause) => cause.includes('--forbid-only'));
+  const remedy = only ? '\nRemove `.only`, and choose specs with a filter or --grep.' : '';
+  return new HoldframeError(`The specs could not be loaded.\n${[...new Set(causes)].join('\n')}${remedy}`);
+}

@@ -1,0 +1,58 @@
+import { createHash } from 'node:crypto';
+import { relative, sep } from 'node:path';
+import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
+import { declared } from './declared.js';
+import type { Shard, Spec } from './messages.js';
+
+export function digestOf(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
+}
+
+/** The tests that get a verdict: those outside the projects that others depend on or tear down with. */
+export function judgedTests(root: Suite): TestCase[] {
+  const projects = root.suites.map((suite) => suite.project()!);
+  const supporting = new Set(projects.flatMap(({ dependencies, teardown }) => [...dependencies, teardown]));
+  return root.suites.filter((suite) => !supporting.has(suite.project()!.name)).flatMap((suite) => suite.allTests());
+}
+
+export function specOf(test: TestCase, config: FullConfig, configDir: string): Spec {
+  const titlePath = [test.title];
+  let suite = test.parent;
+  for (; suite.type === 'describe'; suite = suite.parent!) if (suite.title) titlePath.unshift(suite.title);
+  const file = relative(configDir, (suite.location ?? test.location).file).replaceAll(sep, '/');
+  const project = suite.project()!;
+  // Projects may share a name, or have none.
+  const namesake = config.projects.filter(({ name }) => name === project.name).indexOf(project);
+  return {
+    id: digestOf([project.name, namesake, file, titlePath]),
+    titlePath,
+    file,
+    line: test.location.line,
+    project: project.name,
+    tags: test.tags,
+    viewport: project.use.viewport ?? null,
+    redact: patternsIn(declared(test, 'redact')),
+  };
+}
+
+/** The usable part of `redact` values. It is for the workers to reject the rest. */
+export function patternsIn(value: unknown): Spec['redact'] {
+  return [value].flat(2).filter((item) => typeof item === 'string' || item instanceof RegExp);
+}
+
+/**
+ * The ids of one shard's specs. Playwright's own sharding would put the repeats of a spec on different machines.
+ * As there, a file stays together unless its tests are parallel.
+ */
+export function shardOf(specs: (Spec & { parallel: boolean })[], { current, total }: Shard): Set<string> {
+  const groups = new Map<string, string[]>();
+  for (const { id, project, file, parallel } of specs) {
+    const key = parallel ? id : JSON.stringify([project, file]);
+    groups.set(key, [...(groups.get(key) ?? []), id]);
+  }
+  const shards = Array.from({ length: Math.min(total, groups.size) }, (): string[] => []);
+  // The order must not depend on how a machine lists its files.
+  const largestFirst = [...groups].sort(([aKey, a], [bKey, b]) => b.length - a.length || (aKey < bKey ? -1 : 1));
+  for (const [, ids] of largestFirst) shards.reduce((a, b) => (b.length < a.length ? b : a)).push(...ids);
+  return new Set(shards[current - 1]);
+}

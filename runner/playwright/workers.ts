@@ -1,0 +1,24 @@
+import { availableParallelism } from 'node:os';
+import type { TestCase } from '@playwright/test/reporter';
+import type { ProcessConfig } from '../../server/backend/config.js';
+import { declared } from './declared.js';
+
+/**
+ * The number of workers for a user who has set none. Runs mostly wait, above all in a failing check's time-out, so a
+ * small machine gets more than Playwright's half of the cores. Runs that would share a port or a server get one.
+ */
+export function defaultWorkers(tests: TestCase[]): number {
+  if (tests.some(sharesSomething)) return 1;
+  const cores = availableParallelism();
+  return Math.max(Math.min(cores + 1, 4), Math.floor(cores / 2));
+}
+
+function sharesSomething(test: TestCase): boolean {
+  const apps = [...declared(test, 'app'), ...declared(test, 'appOverrides')];
+  const processes: (ProcessConfig | undefined)[] = apps.flatMap((app) => [app, ...Object.values(app.services ?? {})]);
+  const revisions = declared(test, 'revisions').flatMap(({ before, after }) => [before, after]);
+  return (
+    processes.some((config) => config?.gatewayPort ?? config?.url) ||
+    revisions.some((revision) => typeof revision === 'object' && revision?.url)
+  );
+}

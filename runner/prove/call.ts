@@ -1,0 +1,42 @@
+import { basename, isAbsolute, relative, sep } from 'node:path';
+import type { Selection, Shard } from '../playwright/messages.js';
+import type { Scrub } from '../scrub.js';
+
+/** A call of `holdframe prove`, with its paths as they were typed. */
+export interface ProveCall {
+  selection: Selection;
+  before?: string;
+  after?: string;
+  repeat: number;
+  out: string;
+  shard?: Shard;
+  headed?: boolean;
+  pause?: boolean;
+}
+
+/** The shell command that gives the same verdicts on another machine. It leaves out the shard. */
+export function commandOf({ selection, before, after, repeat }: ProveCall, scrub: Scrub): string {
+  const { filters, config, grep, projects = [] } = selection;
+  const flags = [
+    ['--before', before && portable(before, './')],
+    ['--after', after && portable(after, './')],
+    ['--repeat', String(repeat)],
+    ['--config', config && portable(config)],
+    ['--grep', grep],
+    ...projects.map((project) => ['--project', project]),
+  ];
+  const words = [...filters.map((filter) => portable(filter)), ...flags.filter(([, value]) => value).flat()];
+  return ['npx holdframe prove', ...words.map((word) => quote(scrub(word!)))].join(' ');
+}
+
+/** An absolute path as a relative one. Of a far one only the name is left, since the way there describes the machine. */
+function portable(path: string, prefix = ''): string {
+  if (!isAbsolute(path)) return path;
+  const way = relative('.', path).replaceAll(sep, '/');
+  if (!way.startsWith('..') && !isAbsolute(way)) return prefix + way || '.';
+  return /^\.\.(\/[^/]+)?$/.test(way) ? way : `./path/to/${basename(path)}`;
+}
+
+function quote(word: string): string {
+  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+}

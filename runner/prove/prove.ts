@@ -1,0 +1,110 @@
+import { randomUUID } from 'node:crypto';
+import type { RunRecord } from '../../fixtures/record.js';
+import type { Side } from '../../server/backend/config.js';
+import { absoluteRevision } from '../commands/options.js';
+import { CallFailed } from '../exit.js';
+import { publish } from '../output/publish.js';
+import type { Plan } from '../playwright/messages.js';
+import { runPlaywright, type PlaywrightReport } from '../playwright/run.js';
+import { digestOf } from '../playwright/specs.js';
+import { SIDES } from '../report/specs.js';
+import { duration, OUTCOMES, plural } from '../report/wording.js';
+import type { Results } from '../results.js';
+import { scrubberFor } from '../scrub.js';
+import { Progress } from '../terminal/progress.js';
+import { oneLine, paint } from '../terminal/text.js';
+import { checkSomethingToProve, exitCodeOf } from '../verdict.js';
+import { commandOf, type ProveCall } from './call.js';
+import { Ledger } from './ledger.js';
+
+/** Runs the specs on both sides, writes the evidence, and returns the exit code. */
+export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
+  return exitCodeOf(await publish(call.out, signal, (dir) => new Proof(call, dir, signal).collect()));
+}
+
+class Proof {
+  private readonly id = randomUUID();
+  private readonly progress = new Progress();
+  private readonly ledger: Ledger;
+
+  constructor(
+    private readonly call: ProveCall,
+    dir: string,
+    private readonly signal: AbortSignal,
+  ) {
+    this.ledger = new Ledger(dir);
+  }
+
+  async collect(): Promise<Results> {
+    const { call, ledger, progress } = this;
+    try {
+      const before = await this.runSide('before');
+      // A shard sees only its own part of the specs, but the options of them all.
+      const othersMayProve = (call.shard?.total ?? 1) > 1 && (call.before ?? before.plan.declaresBefore);
+      const ranSpecs = before.plan.specs.length > 0 && before.errors.length === 0;
+      if (ranSpecs && !othersMayProve) checkSomethingToProve(ledger.runs('before'));
+      const after = await this.runSide('after');
+
+      const reports = { before, after };
+      const errors = SIDES.flatMap((side) => reports[side].errors.map((error) => `${side}: ${error}`));
+      const plan = [before.plan, after.plan].find(({ loaded }) => loaded);
+      if (!plan) throw new CallFailed(`Playwright's global set-up failed, so no spec ran.\n${errors.join('\n')}`);
+      progress.status('Writing the evidence');
+      const command = commandOf(call, scrubberFor(plan));
+      return {
+        schema: 1,
+        command,
+        shard: call.shard && {
+          ...call.shard,
+          specs: plan.specs.length,
+          selection: digestOf([plan.digest, call.repeat]),
+        },
+        errors: errors.length > 0 ? errors : undefined,
+        scenarios: await ledger.scenarios(reports, this.signal),
+      };
+    } finally {
+      progress.stop();
+    }
+  }
+
+  private runSide(side: Side): Promise<PlaywrightReport> {
+    const { call, progress } = this;
+    const { selection, repeat, shard, headed, pause } = call;
+    const revisions = { before: absoluteRevision(call.before), after: absoluteRevision(call.after) };
+    let plan: Plan;
+    let done = 0;
+    const count = (): string => `${done}/${plan.specs.length * repeat}`;
+    progress.status(`${side}: starting`);
+    return runPlaywright({
+      invocation: { id: this.id, command: 'prove', side, ...revisions, pause },
+      selection,
+      repeat,
+      shard,
+      headed,
+      signal: this.signal,
+      onOutput: (text, stream) => progress.write(text, stream),
+      onPlan: (planned) => {
+        plan = planned;
+        if (plan.specs.length === 0) return;
+        progress.line(`Running ${side}: ${plural(plan.specs.length, 'scenario')}, ${plural(repeat, 'run')} each`);
+        progress.status(`${side}: ${count()} runs`);
+      },
+      onRun: (spec, index, record) => {
+        const { project, titlePath } = this.ledger.add(side, plan, spec, index, record);
+        done++;
+        const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
+        progress.line(`  ${side} ${count()}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);
+        progress.status(`${side}: ${count()} runs`);
+      },
+    });
+  }
+}
+
+function outcomeOf({ outcome }: RunRecord): string {
+  return paint(OUTCOMES[outcome].tone, outcome.padEnd('check-failed'.length));
+}
+
+function detailOf({ outcome, reason, durationMs }: RunRecord): string {
+  if (outcome === 'broken' || outcome === 'skipped') return `: ${oneLine(reason?.split('\n')[0] ?? '')}`;
+  return paint('quiet', ` (${duration(durationMs)})`);
+}
