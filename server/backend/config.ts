@@ -1,12 +1,15 @@
 /** What `command`, `env` and `seed` are told. `url` and `services.NAME` are gateway addresses. */
 export interface AppContext {
   port: number;
+  /** This process's own public address. */
   url: string;
   stateDir: string;
+  /** The public address of each service, and of the app as `app`. */
   services: Record<string, string>;
 }
 
-export type Env = Record<string, string | undefined>;
+/** Environment variables. An undefined value unsets one. */
+export type Env = Record<string, string | number | undefined>;
 
 /** A process to start, or an address where something is already running. */
 export interface ProcessConfig {
@@ -26,6 +29,8 @@ export interface ProcessConfig {
   /** A path to poll, or a RegExp on the output. Default: the port accepts. */
   ready?: string | RegExp;
   readyTimeoutMs?: number;
+  /** How long it may take to stop. After that, a process that was sent SIGTERM is killed. */
+  stopTimeoutMs?: number;
   env?: Env | ((context: AppContext) => Env);
   /** Fills the fresh state directory before the first start. */
   seed?: (context: AppContext) => void | Promise<void>;

@@ -1,0 +1,13 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+/** Asks until the answer is truthy, or returns undefined at the time-out. The pause grows to a 30th of the wait so far. */
+export async function poll<T>(timeoutMs: number, ask: () => T | Promise<T>): Promise<T | undefined> {
+  const startedAt = performance.now();
+  for (;;) {
+    const answer = await ask();
+    if (answer) return answer;
+    const waitedMs = performance.now() - startedAt;
+    if (waitedMs >= timeoutMs) return undefined;
+    await sleep(Math.min(200, 2 + waitedMs / 30));
+  }
+}

@@ -1,0 +1,21 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
+
+/** Folders and files that tools leave behind, whether or not the project tells git to ignore them. */
+export const LEFTOVERS = ['test-results', 'playwright-report', 'blob-report', '__pycache__', '.DS_Store'];
+
+/** Installed packages, which are lent to a copy instead of being copied. */
+export const PACKAGE_FOLDERS = ['node_modules', '.venv'];
+
+/** Whether this file marks its folder as the output of Playwright or of holdframe. */
+export function marksOutput(file: string): boolean {
+  const name = path.basename(file);
+  if (name === '.last-run.json') return true;
+  if (name !== 'results.json' && name !== 'explore.json') return false;
+  try {
+    const { schema, scenarios, findings } = JSON.parse(readFileSync(file, 'utf8')) as Record<string, unknown>;
+    return typeof schema === 'number' && Array.isArray(scenarios ?? findings);
+  } catch {
+    return false; // Somebody else's file of that name.
+  }
+}
