@@ -58,7 +58,10 @@ export class Service {
     const onDeath = this.onDeath.bind(this);
     this.url = url ?? `http://127.0.0.1:${port}`;
     this.launcher = url
-      ? new DeploymentLauncher(plan, new URL(url).origin, { ignoreHTTPSErrors: surroundings.ignoreHTTPSErrors, onDeath })
+      ? new DeploymentLauncher(plan, new URL(url).origin, {
+          ignoreHTTPSErrors: surroundings.ignoreHTTPSErrors,
+          onDeath,
+        })
       : new CommandLauncher(plan, port, onDeath);
   }
 

@@ -120,7 +120,9 @@ export function checkRevision(where: string, revision: unknown): void {
   const { ref, dir, patch, url } = revision as Exclude<Revision, string>;
   if (ref && dir) throw new HoldframeError(`${where} has both \`ref\` and \`dir\`. Keep one.`);
   if (url && (ref || dir || patch)) {
-    throw new HoldframeError(`${where} has a \`url\`, which is already running. Remove \`ref\`, \`dir\` and \`patch\`.`);
+    throw new HoldframeError(
+      `${where} has a \`url\`, which is already running. Remove \`ref\`, \`dir\` and \`patch\`.`,
+    );
   }
 }
 

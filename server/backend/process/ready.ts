@@ -36,7 +36,10 @@ export async function whyUnready(
       const status = response.statusCode ?? 0;
       // A short body is read out, because hanging up on it makes some servers log an error. A stream is not.
       const hangUp = setTimeout(() => request.destroy(), 100).unref();
-      response.on('error', () => {}).once('close', () => clearTimeout(hangUp)).resume();
+      response
+        .on('error', () => {})
+        .once('close', () => clearTimeout(hangUp))
+        .resume();
       resolve(status < 404 ? undefined : `GET ${path} answers ${status}`);
     });
     request.on('error', (error) => {

@@ -22,7 +22,9 @@ export function labelOf(configDir: string, { ref, dir, patch = [], env = {}, url
 function dirLabel(configDir: string, dir: string): string {
   const absolute = path.resolve(configDir, dir);
   if (isWithin(configDir, absolute)) return `./${path.relative(configDir, absolute)}`;
-  return path.dirname(absolute) === path.dirname(configDir) ? path.relative(configDir, absolute) : path.basename(absolute);
+  return path.dirname(absolute) === path.dirname(configDir)
+    ? path.relative(configDir, absolute)
+    : path.basename(absolute);
 }
 
 function envLabel(env: Env): string {

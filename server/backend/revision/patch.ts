@@ -39,7 +39,14 @@ async function attempt(stage: Stage, { file, folders }: Patch, options: string[]
   for (const strip of prefixed ? ['-p1', '-p0'] : ['-p0', '-p1']) {
     for (const folder of folders) {
       const place = folder ? [strip, `--directory=${folder}`] : [strip];
-      const { ok, stderr } = await stage.tryGit(['apply', '--cached', '--whitespace=nowarn', ...place, ...options, file]);
+      const { ok, stderr } = await stage.tryGit([
+        'apply',
+        '--cached',
+        '--whitespace=nowarn',
+        ...place,
+        ...options,
+        file,
+      ]);
       if (ok) return undefined;
       complaints.push(stderr);
     }
@@ -49,7 +56,9 @@ async function attempt(stage: Stage, { file, folders }: Patch, options: string[]
 }
 
 async function hasAddedLines(stage: Stage, { file, folders }: Patch): Promise<boolean> {
-  const sections = readFileSync(file, 'utf8').split(/^\+\+\+ (?:b\/)?/m).slice(1);
+  const sections = readFileSync(file, 'utf8')
+    .split(/^\+\+\+ (?:b\/)?/m)
+    .slice(1);
   const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
   for (const section of sections) {
     const [heading = '', ...body] = section.split('\n');

@@ -34,7 +34,12 @@ export function treeOnDisk(project: Project, root: string): Promise<string> {
 
 type Files = Pick<Source, 'from' | 'to' | 'root' | 'copy'> & { commit?: string };
 
-async function resolveFiles(project: Project, cwd: string, parts: RevisionParts, instruments: string[]): Promise<Files> {
+async function resolveFiles(
+  project: Project,
+  cwd: string,
+  parts: RevisionParts,
+  instruments: string[],
+): Promise<Files> {
   const { configDir } = project;
   const { ref, dir, patch = [] } = parts;
   const patches = [patch].flat().map((name) => findPatch(configDir, name));
@@ -47,7 +52,9 @@ async function resolveFiles(project: Project, cwd: string, parts: RevisionParts,
   const stage = await Stage.open(place.root, project);
   await stage.load(onDisk ?? commit!);
   const bases = [place.from, configDir, cwd].filter((base) => isWithin(place.from, base));
-  const inRevision = bases.map((base) => path.relative(place.root, path.join(place.to, path.relative(place.from, base))));
+  const inRevision = bases.map((base) =>
+    path.relative(place.root, path.join(place.to, path.relative(place.from, base))),
+  );
   const folders = [...new Set(inRevision)];
   const label = labelOf(configDir, { ref, dir });
   for (const file of patches) await applyPatch(stage, { file, folders }, label);
@@ -64,7 +71,9 @@ async function placeOf(configDir: string, cwd: string, dir?: string): Promise<Om
 
   const to = findDir(configDir, dir);
   // The directory stands for the whole repository if it has the app's place in it, or else for a folder on the way.
-  const candidates = upFrom(cwd).filter((folder) => isWithin(top, folder)).reverse();
+  const candidates = upFrom(cwd)
+    .filter((folder) => isWithin(top, folder))
+    .reverse();
   const from = candidates.find((folder) => existsSync(path.join(to, path.relative(folder, cwd))))!;
   return { from, to, root: to };
 }
