@@ -5,7 +5,7 @@ const LANE_COUNTS = Array.from({ length: MAX_LANES }, (_, index) => `.lanes-${in
 
 export const TIMELINE_STYLES = `
 ${LANE_COUNTS.join('\n')}
-.timeline { --lane: 64px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 1.35; }
+.timeline { --lane: 64px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 18px; }
 .timeline .plain, .timeline .gap { --tone: var(--muted); color: var(--muted); }
 .timeline .step, .timeline .down { --tone: var(--ink); }
 .timeline .held { --tone: var(--warn); }
@@ -31,6 +31,7 @@ ${LANE_COUNTS.join('\n')}
 .moments { border: 1px solid var(--line); border-top: 0; border-radius: 0 0 6px 6px; overflow: hidden; }
 .moments li:is(.held, .overtook, .failed, .asleep, .down) { background: color-mix(in srgb, var(--tone) 7%, transparent); }
 .moments p { padding: 5px 8px 5px 0; }
+.moments .muted { display: inline-block; }
 .moments .gap p { padding-block: 2px; font-size: 12px; font-style: italic; }
 
 /* A slice takes its height from the text beside it, never the other way round. */
