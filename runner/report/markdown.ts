@@ -48,5 +48,6 @@ export function codeBlock(language: string, text: string): Markdown {
 export function image(alt: string, path: string): Markdown {
   const segments = Buffer.from(path).toString().split('/').filter(Boolean).map(encodeURIComponent);
   const target = segments.join('/').replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
-  return gfm`![${alt}](${new Markdown(target)})`;
+  // Some renderers undo escaped brackets here, and then find links.
+  return gfm`![${alt.replace(/[[\]]/g, ' ')}](${new Markdown(target)})`;
 }

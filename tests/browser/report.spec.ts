@@ -1,0 +1,208 @@
+import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { expect, test as base } from '@playwright/test';
+import { PNG } from 'pngjs';
+import { writeReport } from '../../dist/runner/report/index.js';
+import { evidenceIn, HELD, HOSTILE, hostileResults } from '../support/results.js';
+
+const DESKTOP = { width: 1440, height: 900 };
+const PHONE = { width: 390, height: 844 };
+
+const test = base.extend<{ made: ReturnType<typeof evidenceIn>; open: (results: object) => Promise<string> }>({
+  made: ({}, use, testInfo) => use(evidenceIn(testInfo.outputPath('out'))),
+  // Every report is opened offline and away from its folder, and must ask for nothing and log nothing.
+  open: async ({ page, context, made }, use, testInfo) => {
+    const file = testInfo.outputPath('alone.html');
+    const url = pathToFileURL(file).href;
+    const noise: string[] = [];
+    page.on('request', (request) => request.url() !== url && noise.push(request.url()));
+    page.on('console', (message) => noise.push(message.text()));
+    page.on('pageerror', (error) => noise.push(error.message));
+    await context.setOffline(true);
+    await use(async (results) => {
+      await writeReport(made.dir, { schema: 1, scenarios: [], ...results });
+      copyFileSync(join(made.dir, 'report.html'), file);
+      await page.goto(url);
+      return readFileSync(file, 'utf8');
+    });
+    expect(noise).toEqual([]);
+  },
+});
+test.use({ viewport: DESKTOP });
+
+const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
+const unfold = (page) => page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
+
+async function colourAt(locator, share) {
+  const { data, width, height } = PNG.sync.read(await locator.screenshot());
+  const at = 4 * (Math.floor(height / 4) * width + Math.floor(width * share));
+  return [...data.subarray(at, at + 3)];
+}
+
+test('verdicts come first, with those that need attention on top', async ({ page, made, open }) => {
+  const broken = { outcome: 'broken', reason: 'The backend exited with code 1.', checks: [], shots: [] };
+  await open({
+    command: 'npx holdframe prove --before main',
+    scenarios: [made.illustrated('rows'), made.scenario('crash', { verdict: 'broken', before: [broken] })],
+  });
+
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('1 broken, 1 proven');
+  await expect(page.getByRole('navigation').getByRole('listitem')).toHaveText([/crash\s+broken/, /rows\s+proven/]);
+  await expect(page.getByRole('navigation')).toBeInViewport({ ratio: 1 });
+  await expect(page.getByText('npx holdframe prove --before main')).toBeInViewport();
+  await expect(page.locator('#scenario-1 .before').first()).toContainText('The backend exited with code 1.');
+  await expect(page.locator('#scenario-1 .check .before')).toContainText('not reached');
+});
+
+test('a spec shows both revisions, each check on each side, and its first bad frame', async ({ page, made, open }) => {
+  await open({ scenarios: [{ ...made.illustrated('rows'), warnings: ['The page laid out at 980 px.'] }] });
+
+  await expect(page.locator('.revision')).toHaveText([/main\s+0123456789ab\s+failed/, /working tree\s+passed/]);
+  await expect(page.locator('.check .before')).toContainText(/failed in 3 of 3 runs\s*Expected: 3\s+Received: 0/);
+  await expect(page.locator('.check .after')).toContainText('passed in 3 of 3 runs');
+  await expect(page.getByText('First bad frame, on screen for 46 ms')).toBeVisible();
+  await expect(page.getByText('The page laid out at 980 px.')).toBeVisible();
+  expect(await colourAt(page.getByAltText('The screen at the first bad frame'), 0.5)).toEqual([200, 0, 0]);
+  expect(await colourAt(page.getByAltText('Before: held'), 0.5)).toEqual([200, 0, 0]);
+  expect(await colourAt(page.getByAltText('After: held'), 0.5)).toEqual([0, 200, 0]);
+  expect(await colourAt(page.getByAltText('Diff: held'), 0.5)).toEqual([0, 0, 200]);
+});
+
+test('a flaky side lists its repeats, and draws one run of each kind', async ({ page, made, open }) => {
+  const before = [made.failed(), made.failed(), made.passed()];
+  await open({ scenarios: [made.scenario('rows', { verdict: 'flaky', reason: 'The repeats differ.', before })] });
+
+  await expect(page.getByText('The repeats differ.')).toBeVisible();
+  await expect(page.locator('.repeats li')).toHaveText([/Run 1\s+failed/, /Run 2\s+failed/, /Run 3\s+passed/]);
+  await expect(page.locator('.before .which-run')).toHaveText([/Run 1 of 3/, /Run 3 of 3/]);
+});
+
+for (const viewport of [DESKTOP, PHONE]) {
+  test(`at ${viewport.width} px, what overtook a hold crosses its bar`, async ({ page, made, open }) => {
+    await page.setViewportSize(viewport);
+    await open({ scenarios: [made.illustrated('rows'), made.illustrated('rows', PHONE)] });
+    const timeline = page.locator('.before .timeline').first();
+    const centre = async (locator) => {
+      const { x, width } = await locator.boundingBox();
+      return x + width / 2;
+    };
+    const lane = (name) => centre(timeline.locator('.lanes').getByText(name));
+
+    await expect(timeline.locator('.lanes div span')).toHaveText(['tab', 'gateway', 'backend', 'model']);
+    await expect(timeline.locator('.moments b')).toHaveText(
+      'Opened,Held,Overtaken by,Bad frame,Shot,Released,Bad frame ends,Frozen,Down,Up again,Thawed,Check failed'.split(
+        ',',
+      ),
+    );
+    const row = timeline.locator('li.overtook');
+    expect(await centre(row.locator('.bar.held'))).toBeCloseTo(await lane('gateway'), -0.5);
+    expect(await centre(row.locator('.head').last())).toBeCloseTo(await lane('tab'), -1.2);
+    expect(await centre(timeline.locator('.bar.down').first())).toBeCloseTo(await lane('backend'), -0.5);
+    await expect(timeline.locator('.moments')).toContainText('5 s later');
+    await expect(timeline.locator('.moments')).not.toContainText('app.js');
+    await expect(timeline.locator('.race')).toHaveText(`${HELD} was overtaken by GET /api/sessions.`);
+    await timeline.getByText('13 events as text').click();
+    await expect(timeline.getByText('110 ms, backend, request: GET /app.js')).toBeVisible();
+    expect(await overflow(page)).toBe(0);
+  });
+}
+
+test('the keyboard reaches a folded spec, its pictures and its slider', async ({ page, made, open }) => {
+  const others = Array.from({ length: 10 }, (_, index) => made.scenario(`other ${index}`));
+  await open({ scenarios: [...others, made.illustrated('rows')] });
+  const tabTo = async (locator) => {
+    for (let presses = 0; presses < 20; presses++) {
+      await page.keyboard.press('Tab');
+      if (await locator.evaluate((element) => element === document.activeElement)) break;
+    }
+    await expect(locator).toBeFocused();
+  };
+  await expect(page.getByAltText('After: held')).toBeHidden();
+
+  await tabTo(page.getByRole('navigation').getByRole('link').last());
+  await page.keyboard.press('Enter');
+  await tabTo(page.getByRole('button', { name: 'After: held' }));
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('dialog').getByRole('img')).toHaveJSProperty('width', 1440);
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('button', { name: 'After: held' })).toBeFocused();
+
+  await tabTo(page.getByRole('slider'));
+  const slider = page.locator('.slider');
+  await expect(slider).toHaveCSS('outline-style', 'solid');
+  expect([await colourAt(slider, 0.25), await colourAt(slider, 0.75)]).toEqual([
+    [200, 0, 0],
+    [0, 200, 0],
+  ]);
+  await page.keyboard.press('End');
+  expect(await colourAt(slider, 0.75)).toEqual([200, 0, 0]);
+});
+
+test('hostile text stays text, and never widens the page', async ({ page, made, open }) => {
+  await page.setViewportSize(PHONE);
+  const source = await open(hostileResults(made));
+  await unfold(page);
+
+  await expect(page.locator('[data-planted], main script')).toHaveCount(0);
+  expect(source).not.toContain('data-planted="');
+  for (const place of [
+    'h2',
+    'h4',
+    '.origin',
+    '.command',
+    '.revision',
+    '.notice',
+    '.check pre',
+    '.bad-frame',
+    '.events',
+  ]) {
+    await expect(page.locator(place).first()).toContainText(HOSTILE.slice(0, 150));
+  }
+  await expect(page.getByRole('slider').first()).toHaveAccessibleName(/<img data-planted/);
+  expect(source).not.toContain('\u202e');
+  expect(source).not.toContain('\u001b');
+  expect(await overflow(page)).toBe(0);
+});
+
+test("the page's policy stops a script that got past the escaping", async ({ page, made }) => {
+  await writeReport(made.dir, { schema: 1, scenarios: [] });
+  const file = join(made.dir, 'report.html');
+  writeFileSync(file, readFileSync(file, 'utf8').replace('<main>', '<main><script>document.title = "ran"</script>'));
+  await page.goto(pathToFileURL(file).href);
+
+  await expect(page).toHaveTitle('holdframe: no specs ran');
+});
+
+test('a file that is missing, damaged or outside the folder is named and left out', async ({ page, made, open }) => {
+  const outside = evidenceIn(join(made.dir, '../outside'));
+  const secret = outside.image([1, 2, 3]);
+  symlinkSync(join(outside.dir, secret), join(made.dir, 'link.png'));
+  writeFileSync(join(made.dir, 'damaged'), '{ "events": [ and then it was cut off');
+  const shots = ['gone.png', 'damaged', 'link.png', `../outside/${secret}`].map((path) => ({ name: path, path }));
+  await open({ scenarios: [made.scenario('rows', { before: [made.failed({ shots, timeline: 'damaged' })] })] });
+
+  await expect(page.getByText('is missing or unreadable')).toHaveCount(4);
+  await expect(page.locator('img')).toHaveCount(0);
+  await expect(page.getByText('This run has no timeline.')).toBeVisible();
+});
+
+test('fifty scenarios of three repeats carry each picture once, and open on demand', async ({ page, made, open }) => {
+  const one = made.illustrated('rows');
+  const scenarios = Array.from({ length: 50 }, (_, index) => ({ ...one, title: `spec ${index}` }));
+  const source = await open({ scenarios });
+
+  expect(source.match(/data:image\/png/g)).toHaveLength(3);
+  await expect(page.locator('.scenario[open]')).toHaveCount(10);
+  await page.getByRole('navigation').getByRole('link').last().click();
+  await expect(page.locator('#scenario-50 .revision').first()).toBeInViewport();
+  expect(await colourAt(page.getByAltText('After: held').last(), 0.5)).toEqual([0, 200, 0]);
+});
+
+test('it follows the light or dark preference', async ({ page, made, open }) => {
+  await open({ scenarios: [made.scenario('rows')] });
+  await page.emulateMedia({ colorScheme: 'light' });
+  expect(Math.min(...(await colourAt(page.locator('header'), 0.99)))).toBeGreaterThan(230);
+  await page.emulateMedia({ colorScheme: 'dark' });
+  expect(Math.max(...(await colourAt(page.locator('header'), 0.99)))).toBeLessThan(40);
+});

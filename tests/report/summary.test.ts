@@ -1,0 +1,79 @@
+import { marked } from 'marked';
+import { expect, test } from 'vitest';
+import { stepSummary, writeReport } from '../../runner/report/index.js';
+import { createProject } from '../support/project.js';
+import { evidenceIn, hostileResults } from '../support/results.js';
+
+function folder() {
+  const project = createProject({});
+  const made = evidenceIn(project.dir);
+  const summaryOf = async (results) => {
+    await writeReport(project.dir, results);
+    return project.read('summary.md');
+  };
+  return { project, made, summaryOf };
+}
+
+function tokensOf(markdown) {
+  const tokens: any[] = [];
+  void marked.walkTokens(marked.lexer(markdown), (token) => void tokens.push(token));
+  return tokens;
+}
+
+test('the summary has the command, and a table of viewport, before and after with images', async () => {
+  const { project, made, summaryOf } = folder();
+  const scenarios = [made.illustrated('rows stay'), made.illustrated('rows stay', { width: 390, height: 844 })];
+
+  const tokens = tokensOf(await summaryOf({ schema: 1, command: 'npx holdframe prove --before main', scenarios }));
+
+  expect(tokens.find(({ type }) => type === 'code').text).toBe('npx holdframe prove --before main');
+  const { header, rows } = tokens.find(({ type }) => type === 'table');
+  expect(header.map(({ text }) => text)).toEqual(['Viewport', 'Before: main (0123456)', 'After: working tree']);
+  const cells = rows.map((row) => row.map((cell) => cell.tokens[0].href ?? cell.text));
+  for (const { project: name, viewport, before, after } of scenarios) {
+    const where = `${name} ${viewport.width}×${viewport.height}`;
+    expect(cells).toContainEqual([`${where}<br>held`, before.runs[0].shots[0].path, after.runs[0].shots[0].path]);
+    expect(cells).toContainEqual([
+      `${where}<br>✅ **proven**`,
+      'failed a check in 3 of 3 runs<br>✗ rows stay (wrong for 46 ms)',
+      'passed in 3 of 3 runs',
+    ]);
+  }
+  expect(tokens.filter(({ type, href }) => type === 'image' && project.has(href))).toHaveLength(6);
+});
+
+test('hostile text makes no markup, link, mention or table cell', async () => {
+  const { made, summaryOf } = folder();
+  const results = hostileResults(made);
+
+  for (const markdown of [await summaryOf(results), stepSummary(results)]) {
+    const tokens = tokensOf(markdown);
+    const all = (wanted) => tokens.filter(({ type }) => type === wanted);
+    expect(['link', 'em', 'del', 'blockquote'].flatMap(all)).toEqual([]);
+    expect(new Set(all('html').map(({ raw }) => raw))).toEqual(new Set(['<br>']));
+    expect(all('heading').map(({ depth }) => depth)).toEqual([2, 3, 3]);
+    expect(all('code').map(({ text }) => text.includes('# heading'))).toEqual([true]);
+    expect(all('table').map(({ header }) => header.length)).toEqual([2, 3, 3]);
+    expect(all('table')[1].rows[0][2].text).toMatch(/^failed a check/);
+    expect(all('image').filter(({ href }) => !/^(file-\d+\.png|x%29%20[\w%./*~!'-]+)$/.test(href))).toEqual([]);
+    expect(
+      all('text')
+        .map(({ raw }) => raw)
+        .join(''),
+    ).not.toMatch(/@someone|#1/);
+  }
+});
+
+test('the step summary has no images, and is shortened to fit', () => {
+  const { made } = folder();
+  const one = made.illustrated('rows stay');
+  const many = Array.from({ length: 3000 }, (_, index) => ({ ...one, title: `spec ${index} ${'é'.repeat(100)}` }));
+
+  const short = stepSummary({ schema: 1, scenarios: [one] });
+  const long = stepSummary({ schema: 1, scenarios: [...many, { ...one, verdict: 'regressed' }] });
+
+  expect(short).toContain('✗ rows stay');
+  expect(short).not.toMatch(/!\[|shortened/);
+  expect(Buffer.byteLength(long)).toBeLessThan(1024 * 1024);
+  expect(long).toMatch(/1 regressed, 3000 proven[^]*\*\*regressed\*\*[^]*shortened/);
+});

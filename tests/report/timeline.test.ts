@@ -1,0 +1,69 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { timeline } from '../../runner/report/timeline/index.js';
+import { isMoment, rowsOf } from '../../runner/report/timeline/moments.js';
+import { HELD } from '../support/results.js';
+
+const request = (atMs, label, more = {}) => ({
+  lane: 'backend',
+  kind: 'request',
+  atMs,
+  endMs: atMs + 0.5,
+  label,
+  ...more,
+});
+const hold = (atMs, endMs) => ({ lane: 'gateway', kind: 'hold', atMs, endMs, label: HELD, endedBy: 'release' });
+const labels = (events) => rowsOf(events).map((row) => (isMoment(row) ? row.event.label : row.omitted));
+
+test('a long stretch of traffic is folded, but not what overtook a hold', () => {
+  const traffic = Array.from({ length: 20 }, (_, index) => request(10 + index, `GET /${index}`));
+  Object.assign(traffic[9], { overtook: HELD });
+
+  expect(labels([hold(5, 50), ...traffic])).toEqual([HELD, 'GET /0', 8, 'GET /9', 8, 'GET /18', 'GET /19', HELD]);
+});
+
+test('a poll is one row with a count', () => {
+  const polls = Array.from({ length: 30 }, (_, index) => request(index, 'GET /poll'));
+
+  expect(rowsOf(polls as any)).toMatchObject([{ times: 30 }]);
+});
+
+test('a very long run is drawn around its first failure', () => {
+  const holds = Array.from({ length: 500 }, (_, index) => hold(index * 10, index * 10 + 5));
+  const check = (atMs, label) => ({ lane: 'tab', kind: 'check', atMs, label, failed: true });
+
+  const drawn = labels([...holds, check(2507, 'first'), check(9000, 'last')]);
+
+  expect(drawn.length).toBeLessThan(70);
+  expect(drawn.indexOf('first')).toBeGreaterThan(40);
+  expect(drawn.at(-1)).toBe('last');
+});
+
+test('any events give rows in order of time, with every failed check, and a picture', () => {
+  const kinds = ['request', 'frames', 'down', 'exit', 'hold', 'fault', 'navigation', 'freeze', 'check', 'bad-frame'];
+  const event = fc.record(
+    {
+      lane: fc.constantFrom('tab', 'gateway', 'backend', 'service:model'),
+      kind: fc.constantFrom(...kinds),
+      atMs: fc.nat(3000),
+      label: fc.constantFrom('a', 'b', 'GET /c.js'),
+      endMs: fc.nat(3000),
+      failed: fc.boolean(),
+      overtook: fc.constant('a'),
+    },
+    { requiredKeys: ['lane', 'kind', 'atMs', 'label'] },
+  );
+  const failedChecks = (events) => events.filter(({ kind, failed }) => kind === 'check' && failed);
+
+  fc.assert(
+    fc.property(fc.array(event, { maxLength: 150, size: 'max' }), (events: any[]) => {
+      const moments = rowsOf(events).filter(isMoment);
+      const times = moments.map(({ atMs }) => atMs);
+      expect(times).toEqual(times.toSorted((a, b) => a - b));
+      const drawn = moments.flatMap((moment) => Array(moment.times).fill(moment.event));
+      expect(failedChecks(drawn)).toHaveLength(failedChecks(events).length);
+      expect(timeline({ schema: 1, durationMs: 3000, events }).source).not.toMatch(/NaN|undefined|Infinity/);
+    }),
+    { seed: 1, numRuns: 60 },
+  );
+});
