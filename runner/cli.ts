@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { HoldframeError } from '../server/errors.js';
+import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
 import { CallFailed, EXIT } from './exit.js';
@@ -17,11 +18,13 @@ const program = new Command('holdframe')
     'after',
     `
 Examples:
+  holdframe init                         a config and a first spec for this project
   holdframe prove --before main          every spec, on main and on the working tree
   holdframe merge shards/* --out proof   join the output of --shard runs
   holdframe prove --help                 a command's options`,
   );
 
+addInit(program);
 addProve(program);
 addMerge(program);
 

@@ -1,0 +1,19 @@
+import type { Command } from 'commander';
+
+const HELP = `
+Example:
+  holdframe init          in the folder that your app starts from
+  npx playwright test     see that the first spec passes
+
+It reads the project to guess how the app starts. It runs none of its code, and changes no existing file.`;
+
+export function addInit(program: Command): void {
+  program
+    .command('init')
+    .description('write a config and a first spec for the project in this folder')
+    .addHelpText('after', HELP)
+    .action(async () => {
+      const { init } = await import('../init/index.js');
+      process.stdout.write(init(process.cwd()));
+    });
+}

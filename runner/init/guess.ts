@@ -1,0 +1,138 @@
+import type { Project } from './project.js';
+
+/** How the app seems to start. */
+export interface Guess {
+  /** What was found: `Vite, from the "dev" script`. */
+  found: string;
+  /** A shell command. */
+  command: string;
+  /** The port is added to the command after this. Without it, the app must read `PORT`. */
+  portFlag?: string;
+  setup?: string;
+  /** It compiles as it starts, into files that two copies would fight over. */
+  slow?: boolean;
+  advice?: string;
+}
+
+/** Development servers that take their port from a flag. */
+const DEV_SERVERS = [
+  { name: 'Vite', runs: /(?:^|\s)vite(?!\S)(?! +(?:build|preview))/, direct: 'vite', portFlag: '--strictPort --port ' },
+  { name: 'Next.js', runs: /(?:^|\s)next(?!\S)(?! +(?:build|start|lint))/, direct: 'next dev', slow: true },
+  { name: 'Nuxt', runs: /\bnux[ti] dev\b/, direct: 'nuxt dev', slow: true },
+  { name: 'Astro', runs: /\bastro dev\b/, direct: 'astro dev', slow: true },
+  { name: 'React Router', runs: /\breact-router dev\b/, direct: 'react-router dev', slow: true },
+  { name: 'Angular', runs: /\bng serve\b/, direct: 'ng serve', slow: true },
+];
+
+const NODE_ENTRIES = ['server', 'src/server', 'server/index', 'app', 'index', 'src/index'].flatMap((name) =>
+  ['js', 'mjs', 'cjs'].map((extension) => `${name}.${extension}`),
+);
+const PYTHON_ENTRIES = ['server.py', 'app.py', 'main.py', 'app/main.py', 'src/main.py'];
+const READS_PORT = 'The app must listen on the port in the PORT environment variable.';
+
+export function guessApp(project: Project): Guess {
+  const backend = python(project) ?? go(project);
+  const front = devServer(project);
+  if (front && backend) {
+    const advice = `There is also ${backend.found}. If the page needs it, add it under \`app.services\`.`;
+    return { ...front, advice };
+  }
+  return front ?? script(project, 'start') ?? nodeFile(project) ?? backend ?? script(project, 'dev') ?? standIn();
+}
+
+function devServer(project: Project): Guess | undefined {
+  const manager = project.packageManager();
+  for (const name of ['dev', 'start', 'serve']) {
+    const text = project.script(name) ?? '';
+    // Quotes are blanked so that the commands inside `concurrently "vite" "node api.js"` are seen.
+    const server = DEV_SERVERS.find(({ runs }) => runs.test(text.replace(/["']/g, ' ')));
+    if (!server) continue;
+    const { portFlag = '--port ', slow } = server;
+    const guess = { found: `${server.name}, from the "${name}" script`, portFlag, slow };
+    // A flag added to a script reaches its last command only.
+    const last = text.split('&&').at(-1)!;
+    if (server.runs.test(last) && !/["'&|;]/.test(last)) {
+      return { ...guess, command: `${manager} run ${name}${manager === 'npm' ? ' --' : ''}` };
+    }
+    const advice = `The "${name}" script starts more than ${server.name}. Add the rest under \`app.services\`.`;
+    return { ...guess, command: `${binRunner(project)} ${server.direct}`, advice };
+  }
+  return undefined;
+}
+
+/** What runs a program of an installed package. */
+export function binRunner(project: Project): string {
+  return { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' }[project.packageManager()];
+}
+
+function script(project: Project, name: string): Guess | undefined {
+  const text = project.script(name);
+  if (!text) return undefined;
+  const manager = project.packageManager();
+  const entry = text.split(/\s+/).find((word) => /\.[cm]?[jt]s$/.test(word));
+  const setsPort = /\bPORT=/.test(text);
+  return {
+    found: `the "${name}" script`,
+    command: `${manager} run ${name}`,
+    setup: name === 'start' && project.script('build') ? `${manager} run build` : undefined,
+    advice: setsPort ? `That script sets PORT itself, and must not. ${READS_PORT}` : portAdvice(project, entry),
+  };
+}
+
+function nodeFile(project: Project): Guess | undefined {
+  const file = NODE_ENTRIES.find((entry) => /\.listen\(|\bserve\(/.test(project.read(entry) ?? ''));
+  if (!file) return undefined;
+  return { found: `a Node server in ${file}`, command: `node ${file}`, advice: portAdvice(project, file) };
+}
+
+function python(project: Project): Guess | undefined {
+  const tool = project.has('uv.lock') ? 'uv' : project.has('poetry.lock') ? 'poetry' : undefined;
+  const run = tool ? `${tool} run python` : 'python3';
+  const advice = tool ? undefined : 'Activate your virtual environment first, if you have one.';
+  if (project.has('manage.py')) {
+    return {
+      found: 'Django, from manage.py',
+      command: `${run} manage.py runserver --noreload`,
+      portFlag: '127.0.0.1:',
+      advice,
+    };
+  }
+  const files = PYTHON_ENTRIES.filter((entry) => project.has(entry));
+  for (const file of files) {
+    const [, name, framework] = /^(\w+)(?::.*)? *= *(FastAPI|Starlette|Flask)\(/m.exec(project.read(file) ?? '') ?? [];
+    if (!framework) continue;
+    const target = `${file.replace(/\.py$/, '').replaceAll('/', '.')}:${name}`;
+    const command = framework === 'Flask' ? `${run} -m flask --app ${target} run` : `${run} -m uvicorn ${target}`;
+    return { found: `${framework}, from ${file}`, command, portFlag: '--port ', advice };
+  }
+  const [file] = files;
+  if (!file) return undefined;
+  return { found: `a Python program in ${file}`, command: `${run} ${file}`, advice: portAdvice(project, file) };
+}
+
+function go(project: Project): Guess | undefined {
+  if (!project.has('go.mod')) return undefined;
+  const commands = project.list('cmd').filter((name) => /^[\w-]+$/.test(name));
+  const name = commands.find((command) => /serv|web|api/.test(command)) ?? commands[0];
+  const folder = project.has('main.go') || !name ? '.' : `./cmd/${name}`;
+  return {
+    found: 'a Go module',
+    command: `go run ${folder}`,
+    // It fills Go's build cache outside the test's time, and leaves no file behind.
+    setup: `go build -o /dev/null ${folder}`,
+    advice: portAdvice(project, `${folder}/main.go`),
+  };
+}
+
+function standIn(): Guess {
+  const server = `require('http').createServer((_, res) => res.end('Set app.command')).listen(process.env.PORT)`;
+  return {
+    found: 'nothing that starts a server, so a stand-in runs for now',
+    command: `node -e "${server}"`,
+    advice: `Set \`app.command\` to what starts your app. ${READS_PORT}`,
+  };
+}
+
+function portAdvice(project: Project, file: string | undefined): string | undefined {
+  return file && /\bPORT\b/.test(project.read(file) ?? '') ? undefined : READS_PORT;
+}

@@ -1,0 +1,93 @@
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { HoldframeError, messageOf } from '../../server/errors.js';
+
+export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
+
+interface Manifest {
+  scripts?: Record<string, unknown>;
+  packageManager?: unknown;
+}
+
+const LOCK_FILES: Record<string, PackageManager> = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+  'package-lock.json': 'npm',
+};
+
+/** What can be learnt about a project by reading it. None of its code is run. */
+export class Project {
+  private readonly manifest: Manifest;
+
+  constructor(readonly dir: string) {
+    try {
+      this.manifest = (JSON.parse(this.read('package.json') ?? '{}') as Manifest | null) ?? {};
+    } catch (error) {
+      throw new HoldframeError(`package.json is not valid JSON (${messageOf(error)}). Mend it, and run init again.`);
+    }
+  }
+
+  has(path: string): boolean {
+    return existsSync(join(this.dir, path));
+  }
+
+  read(file: string): string | undefined {
+    if (!this.has(file) || !statSync(join(this.dir, file)).isFile()) return undefined;
+    return readFileSync(join(this.dir, file), 'utf8').replace(/^\ufeff/, '');
+  }
+
+  list(folder: string): string[] {
+    const path = join(this.dir, folder);
+    return this.has(folder) && statSync(path).isDirectory() ? readdirSync(path).sort() : [];
+  }
+
+  script(name: string): string | undefined {
+    const script = this.manifest.scripts?.[name];
+    return typeof script === 'string' ? script : undefined;
+  }
+
+  /** The name of `playwright.config.*` or `holdframe.config.*`, if there is one. */
+  config(tool: 'playwright' | 'holdframe'): string | undefined {
+    return this.list('.').find((file) => file.replace(/\.[cm]?[jt]s$/, '') === `${tool}.config`);
+  }
+
+  packageManager(): PackageManager {
+    const named = Object.values(LOCK_FILES).find((name) => String(this.manifest.packageManager).startsWith(`${name}@`));
+    const locked = this.upwards().flatMap((dir) =>
+      Object.keys(LOCK_FILES).filter((file) => existsSync(join(dir, file))),
+    );
+    return named ?? LOCK_FILES[locked[0] ?? 'package-lock.json']!;
+  }
+
+  hasPackage(name: string): boolean {
+    return this.upwards().some((dir) => existsSync(join(dir, 'node_modules', name)));
+  }
+
+  /** The branch that pull requests go to. Undefined without git, or before the first commit. */
+  defaultBranch(): string | undefined {
+    const remote = this.git('symbolic-ref', '--short', 'refs/remotes/origin/HEAD');
+    const current = this.git('branch', '--show-current');
+    const candidates = [remote?.replace(/^origin\//, ''), remote, 'main', 'master', 'trunk', current];
+    return candidates.find((ref) => ref && this.git('rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`));
+  }
+
+  /** Whether this is a git repository that would offer to commit the path. */
+  tracks(path: string): boolean {
+    return this.git('rev-parse', '--git-dir') !== undefined && this.git('check-ignore', path) === undefined;
+  }
+
+  private git(...args: string[]): string | undefined {
+    const { status, stdout } = spawnSync('git', args, { cwd: this.dir, encoding: 'utf8' });
+    return status === 0 ? stdout.trim() : undefined;
+  }
+
+  /** In a monorepo, the lock file and the packages are further up. */
+  private upwards(): string[] {
+    const dirs = [this.dir];
+    while (dirname(dirs.at(-1)!) !== dirs.at(-1)) dirs.push(dirname(dirs.at(-1)!));
+    return dirs;
+  }
+}
