@@ -29,7 +29,12 @@ export function provide(machine, { tests }) {
     ...(hasBrowser(true) ? [] : ['chromium-headless-shell']),
     ...(!tests || hasBrowser(false) ? [] : ['chromium']),
   ];
-  const programs = { git: 'git', python3: 'python3', ...(linux && { xvfb: 'xvfb-run', xauth: 'xauth' }) };
+  const programs = {
+    git: 'git',
+    python3: 'python3',
+    openssl: 'openssl',
+    ...(linux && { xvfb: 'xvfb-run', xauth: 'xauth' }),
+  };
   const tools = () => (tests ? Object.keys(programs).filter((name) => !machine.has(programs[name])) : []);
   const apt = (packages) => `apt-get install -y --no-install-recommends ${packages.join(' ')}`;
   const missing = () => [...browsers(), ...tools(), ...(debian && !hasFont() ? [FONT] : [])];

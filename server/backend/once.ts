@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { HoldframeError } from '../errors.js';
@@ -48,13 +49,19 @@ function forgetOldRuns(): void {
   }
 }
 
-let parent: string | undefined;
+let ownRun: string | undefined;
 
-/** Tells the parent process from any other, even from an earlier one with the same id. */
-export function parentId(): string {
+/**
+ * Names a run of plain Playwright by its main process, told from an earlier one with the same id by its start. In UI
+ * and watch mode that process makes many runs, with edits between them, so there each worker is a run.
+ */
+export function plainRunId(): string {
+  if (ownRun) return ownRun;
   const { ppid } = process;
-  parent ??= existsSync(`/proc/${ppid}/stat`)
-    ? readFileSync(`/proc/${ppid}/stat`, 'utf8').split(') ').at(-1)!.split(' ')[19]
-    : execFileSync('ps', ['-o', 'lstart=', '-p', String(ppid)], { encoding: 'utf8' });
-  return `${ppid} ${parent}`;
+  const proc = (file: string): string => readFileSync(`/proc/${ppid}/${file}`, 'utf8');
+  const parent = existsSync(`/proc/${ppid}/stat`)
+    ? `${proc('stat').split(') ').at(-1)!.split(' ')[19]} ${proc('cmdline').replaceAll('\0', ' ')}`
+    : execFileSync('ps', ['-ww', '-o', 'lstart=,command=', '-p', String(ppid)], { encoding: 'utf8' });
+  const reruns = process.env.PWTEST_WATCH || / (--ui|test-server)\b/.test(parent);
+  return (ownRun = reruns ? randomUUID() : `${ppid} ${parent}`);
 }

@@ -9,6 +9,7 @@ import { CommandLauncher } from './process/command.js';
 import { DeploymentLauncher } from './process/deployment.js';
 import { keyOf, READY_TIMEOUT_MS, titleOf, type Launcher, type ProcessPlan } from './process/launcher.js';
 import { Log } from './process/log.js';
+import { strayPath } from './revision/stray.js';
 import { atExit } from './process/watchdog.js';
 
 /** The test that a service is running for. */
@@ -29,6 +30,8 @@ export class Service {
   readonly stateDir: string;
   /** The direct address, past the gateway. */
   url: string;
+  /** Why it may not be quite the revision. */
+  warning?: string;
   private readonly context: AppContext;
   private readonly launcher: Launcher;
   private readonly log: Log;
@@ -147,8 +150,11 @@ export class Service {
   private async bringUp(): Promise<void> {
     const { name, config } = this.plan;
     const { listeners, ignoreHTTPSErrors } = this.surroundings;
-    const launch = { context: this.context, env: this.env(), log: this.log, signal: this.ending.signal };
-    const origin = await this.launcher.start(launch);
+    const command =
+      typeof config.command === 'function' ? config.command(this.context) : (config.command ?? config.start);
+    const env = this.env();
+    this.warning = strayPath(this.plan, command, env) ?? this.plan.warning;
+    const origin = await this.launcher.start({ command, env, log: this.log, signal: this.ending.signal });
     this.url = config.url ?? origin;
     this.up = true;
     listeners.forward(name, { url: origin, deployment: config.url !== undefined, ignoreHTTPSErrors });

@@ -1,5 +1,6 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import path from 'node:path';
+import { exclusively } from './lock.js';
 import { scratchDir } from './paths.js';
 import { keyOf, type ProcessPlan } from './process/launcher.js';
 import { Log } from './process/log.js';
@@ -17,7 +18,10 @@ export async function runSetup({ name, config, cwd }: Pick<ProcessPlan, 'name' |
   const forget = atExit({ remove: dir });
   const log = new Log(path.join(dir, 'output.log'));
   try {
-    await runToEnd(setup, { cwd, env: {}, log, key, timeoutMs, timeoutKey: `${key}TimeoutMs` });
+    // Two runs in one folder must not install or build over each other.
+    await exclusively(`setup ${cwd}`, () =>
+      runToEnd(setup, { cwd, env: {}, log, key, timeoutMs, timeoutKey: `${key}TimeoutMs` }),
+    );
   } finally {
     log.close();
     rmSync(dir, { recursive: true });

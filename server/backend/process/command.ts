@@ -6,6 +6,9 @@ import type { Launch, Launcher, ProcessPlan } from './launcher.js';
 import { accepts, whyUnready } from './ready.js';
 import { Shell } from './shell.js';
 
+/** A server whose port stays closed for this long is dead, whatever wraps it. */
+const CLOSED_MS = 2000;
+
 /** Runs `command` as a child process. */
 export class CommandLauncher implements Launcher {
   private shell?: Shell;
@@ -19,9 +22,8 @@ export class CommandLauncher implements Launcher {
     private readonly onDeath: (ending: string, tail: string) => void,
   ) {}
 
-  async start({ context, env, log, signal }: Launch): Promise<string> {
-    const { name, config, cwd, hint } = this.plan;
-    const command = typeof config.command === 'function' ? config.command(context) : config.command;
+  async start({ command, env, log, signal }: Launch): Promise<string> {
+    const { name, cwd, hint } = this.plan;
     if (typeof command !== 'string' || !command.trim()) {
       throw new HoldframeError(`The function in ${keyOf(name)}.command must return a shell command, as a string.`);
     }
@@ -55,9 +57,11 @@ export class CommandLauncher implements Launcher {
   async checkAlive(): Promise<void> {
     const { shell } = this;
     if (!shell || !this.up) return;
-    // A server's port closes a moment before the npm or the shell that wraps it exits.
-    const dying = shell.dead || (this.listens && (await isFree(this.port)));
-    if (dying && (await shell.endsWithin(1000))) this.noteDeath(shell);
+    // A server's port closes a moment before the npm or the shell that wraps it exits, and a watcher stays for ever.
+    const serves = async (): Promise<boolean> => !this.listens || !(await isFree(this.port));
+    const settled = await poll(CLOSED_MS, async () => shell.dead || (await serves()));
+    if (shell.dead) await shell.ended;
+    if (shell.dead || !settled) this.noteDeath(shell);
   }
 
   close(): Promise<void> {
@@ -67,7 +71,7 @@ export class CommandLauncher implements Launcher {
   private noteDeath(shell: Shell): void {
     if (shell !== this.shell || !this.up) return;
     this.up = false;
-    this.onDeath(shell.ending ?? 'ended', shell.tail());
+    this.onDeath(shell.ending ?? 'stopped listening on its port', shell.tail());
   }
 
   private async awaitReady(shell: Shell, signal: AbortSignal): Promise<{ origin?: string; problem?: string }> {

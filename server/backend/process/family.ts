@@ -12,6 +12,8 @@ export interface Family {
   group?: number;
   /** Processes known not to belong, which saves looking at each of them again. */
   strangers?: Set<number>;
+  /** Those found so far. A child with a group and an environment of its own is known only by its parent. */
+  members?: Set<number>;
 }
 
 const HAS_PROC = existsSync('/proc/self/stat');
@@ -26,14 +28,18 @@ export function isZombie(pid: number): boolean {
 }
 
 /** What to signal to reach each living member once: the group as a negative id, then those that left it. */
-function targetsOf({ mark, group, strangers }: Family): number[] {
+function targetsOf(family: Family): number[] {
+  const { mark, group, strangers } = family;
   if (!HAS_PROC) return group && isRunning(-group) ? [-group] : [];
+  const members = (family.members ??= new Set());
   const targets = new Set<number>();
   for (const pid of allPids()) {
     const stat = strangers?.has(pid) ? undefined : statOf(pid);
     if (!stat || stat.dead) continue;
-    if (stat.group === group) targets.add(-group);
-    else if (readProc(pid, 'environ').includes(`${FAMILY_ENV}=${mark}`)) targets.add(pid);
+    const related = stat.group === group || members.has(pid) || members.has(stat.parent);
+    if (!related && !readProc(pid, 'environ').includes(`${FAMILY_ENV}=${mark}`)) continue;
+    members.add(pid);
+    targets.add(stat.group === group ? -group : pid);
   }
   return [...targets];
 }
@@ -61,12 +67,12 @@ export async function endFamily(family: Family, signal: NodeJS.Signals = 'SIGKIL
   await poll(10_000, () => !signalFamily(family, 'SIGKILL'));
 }
 
-function statOf(pid: number): { dead: boolean; group: number } | undefined {
+function statOf(pid: number): { dead: boolean; parent: number; group: number } | undefined {
   const stat = readProc(pid, 'stat');
   if (!stat) return undefined;
   // The fields are counted from the end of the name, which may hold spaces and brackets.
-  const [state, , group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { dead: state === 'Z' || state === 'X', group: Number(group) };
+  const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return { dead: state === 'Z' || state === 'X', parent: Number(parent), group: Number(group) };
 }
 
 function readProc(pid: number, file: string): string {

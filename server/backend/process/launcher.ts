@@ -1,4 +1,4 @@
-import type { AppContext, Env, ServiceConfig } from '../config.js';
+import type { Env, ServiceConfig } from '../config.js';
 import type { Log } from './log.js';
 
 export const READY_TIMEOUT_MS = 30_000;
@@ -13,15 +13,20 @@ export interface ProcessPlan {
   cwd: string;
   /** The revision's variables. */
   env: Env;
-  /** It runs from other files or variables than the working tree's. */
+  /** What is already running at its `url` cannot stand in for it. */
   revised: boolean;
+  /** The folder of the working tree whose place the revision takes. */
+  movedFrom?: string;
   /** What to add when it fails to start. */
   hint?: string;
+  /** Why it may not be quite the revision. */
+  warning?: string;
 }
 
 /** What a launcher is given for one start. */
 export interface Launch {
-  context: AppContext;
+  /** `command`, or `start`. */
+  command?: string;
   env: Env;
   log: Log;
   /** Aborted when the test is over. */

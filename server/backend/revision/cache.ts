@@ -1,36 +1,65 @@
-import { existsSync, mkdirSync, readdirSync, realpathSync, statSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { rm } from 'node:fs/promises';
 import path from 'node:path';
 import { claim, exclusively, liveClaims, tryLock } from '../lock.js';
 import { cacheDir } from '../paths.js';
+import { manifestOf, restore, type Manifest } from './manifest.js';
+
+/** The folder of an entry that holds the copy. */
+export const FILES = 'files';
 
 const KEEP_COUNT = 60;
 const KEEP_MS = 7 * 24 * 3600_000;
-/** Written last, and again at each use. A folder without it is the remains of a failure. */
+/** The manifest. It is written last, so a folder without it is the remains of a failure. Its time is that of the last use. */
 const READY = 'ready';
 
 const leased = new Set<string>();
 
-/** The folder for a key. No other run prunes it while this process lives. */
-export function leaseEntry(key: string): string {
+/** The folder for a key. No other run prunes or restores it while this process lives. */
+export async function leaseEntry(key: string, runId: string): Promise<string> {
   const entry = path.join(realpathSync(cacheDir()), key);
-  if (!leased.has(entry)) claim(`use ${entry}`);
+  if (leased.has(entry)) return entry;
+  await exclusively(entry, async () => {
+    claim(`use ${entry}`);
+    claim(`use ${entry} in ${runId}`);
+  });
   leased.add(entry);
   return entry;
 }
 
-/** Has `fill` fill the folder from nothing, unless an earlier run did. */
-export async function fillEntry(entry: string, fill: () => Promise<void>): Promise<void> {
+/**
+ * Has `fill` fill the folder from nothing, unless an earlier run did. What the app then wrote there is undone: with a
+ * database or an edited file left from last time, the copy would no longer be the revision.
+ */
+export async function fillEntry(entry: string, runId: string, fill: () => Promise<void>): Promise<void> {
   await exclusively(entry, async () => {
-    const ready = path.join(entry, READY);
-    if (!existsSync(ready)) {
-      await prune();
-      await rm(entry, { recursive: true, force: true });
-      mkdirSync(entry);
-      await fill();
-    }
-    writeFileSync(ready, new Date().toISOString());
+    const [ready, files] = [path.join(entry, READY), path.join(entry, FILES)];
+    const inOtherRun = liveClaims(`use ${entry}`) > liveClaims(`use ${entry} in ${runId}`);
+    if (existsSync(ready) && (inOtherRun || isRestored(files, ready))) return utimesSync(ready, new Date(), new Date());
+    await prune();
+    await rm(ready, { force: true });
+    await rm(entry, { recursive: true, force: true });
+    mkdirSync(entry);
+    await fill();
+    writeFileSync(ready, JSON.stringify(manifestOf(files)));
   });
+}
+
+function isRestored(files: string, ready: string): boolean {
+  try {
+    return restore(files, JSON.parse(readFileSync(ready, 'utf8')) as Manifest);
+  } catch {
+    return false; // Damaged, so it is made again.
+  }
 }
 
 async function prune(): Promise<void> {

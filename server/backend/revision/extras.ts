@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest, isWithin, PACKAGE_ROOT } from '../paths.js';
-import { LEFTOVERS, marksOutput, PACKAGE_FOLDERS } from './outputs.js';
+import { isPackages, LEFTOVERS, marksOutput, PACKAGE_FOLDERS } from './outputs.js';
 import type { Project } from './project.js';
 import { treeOnDisk } from './resolve.js';
 import { Stage } from './stage.js';
@@ -47,10 +47,6 @@ export async function extrasOf(project: Project, root: string, committed: boolea
   return { files: files.map(relative), packages: packages.map(relative), key };
 }
 
-function isPackages(file: string): boolean {
-  return path.basename(file) === 'node_modules' ? existsSync(file) : existsSync(path.join(file, 'pyvenv.cfg'));
-}
-
 /** The files at or under `top`; none if there are too many. */
 function filesIn(top: string, { outputDirs }: Project, packages: string[]): string[] {
   const files: string[] = [];
@@ -84,6 +80,12 @@ function fingerprint(file: string): string {
 
 /** Package managers rewrite one of these files on every install. */
 function installedIn(dir: string): unknown {
+  const lib = path.join(dir, 'lib');
+  if (path.basename(dir) !== 'node_modules' && existsSync(lib)) {
+    // In a Python environment, the names of the folders say which version of what is installed.
+    const sites = readdirSync(lib).map((python) => path.join(lib, python, 'site-packages'));
+    return sites.filter(existsSync).map((site) => readdirSync(site).filter((name) => name !== '__pycache__'));
+  }
   const records = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
   const names = readdirSync(dir).filter((name) => !name.startsWith('.'));
   return [names, records.map((name) => fingerprint(path.join(dir, name)))];

@@ -1,7 +1,8 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readlinkSync, symlinkSync } from 'node:fs';
+import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin, PACKAGE_ROOT, upFrom } from '../paths.js';
-import { real } from './project.js';
+import { real, type Source } from './project.js';
+import { cloneVenv } from './venv.js';
 
 /** Whether a `setup` brings its own packages, and would only trip over lent ones. */
 export function installsPackages(setup: string): boolean {
@@ -13,8 +14,32 @@ export function lendPackages(root: string, copy: string, folders: string[]): voi
   for (const folder of folders) {
     const [from, to] = [path.join(root, folder), path.join(copy, folder)];
     if (!existsSync(path.dirname(to)) || exists(to)) continue;
-    if (path.basename(folder) !== 'node_modules') symlinkSync(from, to);
+    if (path.basename(folder) !== 'node_modules') cloneVenv(root, copy, folder);
     else linkEach(from, to, (source) => targetOf(source, root, copy));
+  }
+}
+
+/** A warning, if the revision asks for other packages than those that it was lent. */
+export function otherPackages({ root, info }: Source, copy: string, cwd: string): string | undefined {
+  const folders = upFrom(cwd).filter((dir) => isWithin(copy, dir));
+  const changed = folders
+    .map((dir) => path.relative(copy, path.join(dir, 'package.json')))
+    .find((file) => {
+      const [then, now] = [copy, root].map((top) => dependenciesIn(path.join(top, file)));
+      return Object.entries(then!).some(([name, version]) => name !== 'holdframe' && now![name] !== version);
+    });
+  if (!changed) return undefined;
+  return (
+    `The revision ${info.label} has other dependencies in ${changed}, but ran with the working tree's packages. ` +
+    "To give it its own, install them in `setup`: 'npm ci'."
+  );
+}
+
+function dependenciesIn(file: string): Record<string, string> {
+  try {
+    return { ...(JSON.parse(readFileSync(file, 'utf8')) as { dependencies?: Record<string, string> }).dependencies };
+  } catch {
+    return {}; // There is none, or the app will complain of it itself.
   }
 }
 

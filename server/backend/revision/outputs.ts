@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 
 /** Folders and files that tools leave behind, whether or not the project tells git to ignore them. */
@@ -6,6 +6,11 @@ export const LEFTOVERS = ['test-results', 'playwright-report', 'blob-report', '_
 
 /** Installed packages, which are lent to a copy instead of being copied. */
 export const PACKAGE_FOLDERS = ['node_modules', '.venv'];
+
+/** Whether this is a node_modules folder or a Python environment. */
+export function isPackages(file: string): boolean {
+  return path.basename(file) === 'node_modules' ? existsSync(file) : existsSync(path.join(file, 'pyvenv.cfg'));
+}
 
 /** Whether this file marks its folder as the output of Playwright or of holdframe. */
 export function marksOutput(file: string): boolean {

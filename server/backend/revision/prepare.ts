@@ -4,11 +4,12 @@ import { HoldframeError } from '../../errors.js';
 import { digest, isWithin } from '../paths.js';
 import { keyOf, type ProcessPlan } from '../process/launcher.js';
 import { runSetup } from '../setup.js';
-import { fillEntry, leaseEntry } from './cache.js';
+import { FILES, fillEntry, leaseEntry } from './cache.js';
 import { extrasOf, type Extras } from './extras.js';
-import { installsPackages, lendFromAbove, lendPackages } from './lend.js';
+import { installsPackages, lendFromAbove, lendPackages, otherPackages } from './lend.js';
 import { cwdOf, followsRevision, processesAt, type Project, type Source } from './project.js';
 import { Stage } from './stage.js';
+import { createsVenv } from './venv.js';
 
 const COMMIT_HINT =
   'It ran in a copy of the revision, which has nothing that git ignores but packages and .env files. ' +
@@ -24,10 +25,11 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
   for (const [name, config] of processesAt(project, source)) {
     const cwd = cwdOf(project, config);
     const follows = followsRevision(config);
-    const plan = { name, config, cwd, env: follows ? env : {}, revised: follows && revised };
+    const plan: ProcessPlan = { name, config, cwd, env: follows ? env : {}, revised: follows && revised };
     plans.push(plan);
     if (!follows || !isWithin(from, cwd)) continue;
     plan.cwd = path.join(to, path.relative(from, cwd));
+    if (copy || from !== to) plan.movedFrom = from;
     moved.push(plan);
   }
   if (revised && !source.url && !plans.some((plan) => plan.revised)) {
@@ -41,16 +43,19 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
   if (copy && copied.length > 0) {
     const extras = await memory.once(['extras', root, copy.committed], () => extrasOf(project, root, copy.committed));
     const setups = copied.flatMap(({ config, cwd }) => (config.setup ? [[cwd, config.setup]] : []));
-    const entry = leaseEntry(digest([root, copy.tree, extras.key, setups]));
+    const entry = await leaseEntry(digest([root, copy.tree, extras.key, setups, process.version]), memory.dir);
     // It has the working tree's name, from which tools such as Docker Compose take theirs.
-    const dir = path.join(entry, 'files', path.basename(root));
+    const dir = path.join(entry, FILES, path.basename(root));
     onCopy(dir);
     for (const plan of copied) {
       plan.cwd = path.join(dir, path.relative(root, plan.cwd));
       if (copy.committed && !plan.config.setup) plan.hint = COMMIT_HINT;
     }
     const fill = (): Promise<void> => fillCopy(project, source, { dir, extras, plans: copied });
-    await memory.once(['copy', entry], () => fillEntry(entry, fill));
+    await memory.once(['copy', entry], () => fillEntry(entry, memory.dir, fill));
+    if (!copied.some(installs) && extras.packages.length > 0) {
+      for (const plan of copied) plan.warning = otherPackages(source, dir, plan.cwd);
+    }
   }
   for (const plan of plans) {
     checkCwd(plan, source);
@@ -79,16 +84,20 @@ async function fillCopy(
 
   const done = new Set<string>();
   // Installs go first, while nothing is lent that they could write through.
-  const installs = (plan: ProcessPlan): boolean => installsPackages(plan.config.setup ?? '');
-  const nodeModules = extras.packages.filter((folder) => path.basename(folder) === 'node_modules');
+  const ownVenv = plans.some(({ config }) => createsVenv(config.setup ?? ''));
+  const early = extras.packages.filter((folder) => !ownVenv || path.basename(folder) === 'node_modules');
   for (const plan of [...plans.filter(installs), ...plans.filter((other) => !installs(other))]) {
     checkCwd(plan, source);
     const key = digest([plan.cwd, plan.config.setup]);
-    if (!installs(plan)) lendPackages(root, dir, nodeModules);
+    if (!installs(plan)) lendPackages(root, dir, early);
     if (!done.has(key)) await runSetup(plan);
     done.add(key);
   }
   lendPackages(root, dir, extras.packages);
+}
+
+function installs({ config }: ProcessPlan): boolean {
+  return installsPackages(config.setup ?? '');
 }
 
 function checkCwd({ name, config, cwd, revised }: ProcessPlan, { info }: Source): void {
