@@ -33,6 +33,7 @@ export function provide(machine, { tests }) {
     git: 'git',
     python3: 'python3',
     openssl: 'openssl',
+    procps: 'ps',
     ...(linux && { xvfb: 'xvfb-run', xauth: 'xauth' }),
   };
   const tools = () => (tests ? Object.keys(programs).filter((name) => !machine.has(programs[name])) : []);

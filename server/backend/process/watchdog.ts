@@ -1,6 +1,7 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { HoldframeError } from '../../errors.js';
 import type { Env } from '../config.js';
 import { signalFamily, type Family } from './family.js';
 
@@ -49,6 +50,7 @@ function publish(): void {
 }
 
 function startWatchdog(): Socket {
+  if (process.platform === 'win32') throw new HoldframeError('holdframe needs Linux or macOS. On Windows, use WSL.');
   const child = spawn('/bin/sh', ['-c', SCRIPT, process.execPath, REAPER, import.meta.url], {
     detached: true, // Out of reach of Ctrl-C.
     stdio: ['pipe', 'ignore', 'ignore'],
