@@ -1,4 +1,4 @@
-// tests/tab/browsers.test.ts runs this file again in full Chromium, headless and headed, and with tracing.
+// tests/tab/browsers.test.ts runs this file again in full Chromium, headless and headed, with tracing and screenshots on.
 import { expect } from 'holdframe';
 import { letTimePass, logOf, test, ticksOf } from './site.js';
 
