@@ -18,12 +18,13 @@ test('sees a state that lasts one frame, which a retrying assertion misses', asy
 });
 
 test('does not see what was never painted', async ({ page, tab }) => {
-  await page.setContent('<p id="p">full</p>');
+  await page.setContent('<p id="p">full</p><script>errors = []; onerror = (error) => errors.push(error)</script>');
   const watch = await tab.watch('p');
   await run(page, `p.textContent = 'task'; await 0; p.textContent = 'full';`);
   await run(page, `p.textContent = 'before the frame'; ${FRAME} p.textContent = 'full';`);
   await run(page, `${FRAME} p.textContent = 'laid out'; new ResizeObserver(() => (p.textContent = 'full')).observe(p);`);
   await expect(watch).toAlways(({ text }) => text === 'full');
+  expect(await page.evaluate('errors')).toEqual([]);
 });
 
 test('counts only what is visible, through shadow roots', async ({ page, tab }) => {

@@ -1,0 +1,33 @@
+import { homedir } from 'node:os';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { checkRedact, scrubber } from '../../fixtures/evidence/scrub.js';
+
+const scrub = scrubber({ paths: ['/app', '/srv/my project'], values: ['Bearer t0ken', '1'], redact: ['a b&c', /sk-\w+/] });
+
+test.each([
+  ['at /app/specs/a.ts:1', 'at ./specs/a.ts:1'],
+  ['GET /api/app and /apple', 'GET /api/app and /apple'],
+  ['file:///srv/my%20project/a.ts', './a.ts'],
+  [`${homedir()}/notes`, '~/notes'],
+  ['at /opt/x/node_modules/playwright/a.js', 'at node_modules/playwright/a.js'],
+  ['GET /a?token=x&page=2.', 'GET /a?token=…&page=….'],
+  ['/callback#code=x and /a?bare', '/callback#code=… and /a?…'],
+  ['Is it 1? Yes.', 'Is it 1? Yes.'],
+  ['sent Bearer t0ken', 'sent [redacted]'],
+  ['a b&c, a+b%26c, a%20b%26c', '[redacted], [redacted], [redacted]'],
+  ['sk-\u001b[7mabc\u001b[27m', '[redacted]'],
+  ['  - → GET /a\n    - cookie: id=7\n  - ← 404 Not Found\n    - etag: x', '  - → GET /a\n  - ← 404 Not Found'],
+])('%j becomes %j', (text, clean) => expect(scrub(text)).toBe(clean));
+
+test('no part of a secret is left, however secrets overlap', () => {
+  const secret = fc.string({ unit: fc.constantFrom('X', 'Y', '.', '*', '\\'), minLength: 1, maxLength: 5 });
+  const property = fc.property(fc.array(secret, { minLength: 1 }), (redact) => {
+    expect(scrubber({ redact })(redact.join(' '))).toMatch(/^(\[redacted]| )+$/);
+  });
+  fc.assert(property, { seed: 1 });
+});
+
+test('an unset variable in `redact` is an error', () => {
+  expect(() => checkRedact([undefined])).toThrow('unset variable');
+});

@@ -1,0 +1,19 @@
+import { defineConfig } from 'holdframe';
+import { findChromium } from '../../dist/fixtures/app/chromium.js';
+
+const trace = { mode: 'on', screenshots: true, snapshots: { dom: true, aria: true, screen: true } } as const;
+
+export default defineConfig({
+  testDir: '../browser/tab',
+  testMatch: 'lifecycle.spec.ts',
+  outputDir: '../../test-results/tab',
+  reporter: 'list',
+  timeout: 60_000,
+  use: { viewport: { width: 800, height: 600 } },
+  projects: [
+    { name: 'recorded', use: { trace, screenshot: 'on' } },
+    // The whole browser without a window, where the default is the headless shell.
+    { name: 'full', use: { channel: 'chromium', launchOptions: findChromium(false) } },
+    { name: 'headed', use: { headless: false } },
+  ],
+});
