@@ -56,16 +56,25 @@ const BROKEN: Record<string, [string, string]> = {
     'while waiting on the predicate',
   ],
   'a matcher on the wrong element': [inCheck(`await expect(${P}).toHaveValue('x');`), 'Not an input'],
-  'a closed page': [inCheck(`await page.close(); await expect(${P}).toBeVisible();`), 'closed'],
-  'an empty watch that would pass': [inCheck(`await expect(await tab.watch('.gone')).toNever(() => false);`), 'Empty watch'],
-  'an empty watch that would fail': [inCheck(`await expect.soft(await tab.watch('.gone')).toNever(() => true);`), 'Empty watch'],
+  'a closed page': [inCheck(`await page.close(); await expect(${P}).toBeVisible();`), 'could not be made'],
+  'an empty watch that would pass': [
+    inCheck(`await expect(await tab.watch('.gone')).toNever(() => false);`),
+    'Empty watch',
+  ],
+  'an empty watch that would fail': [
+    inCheck(`await expect.soft(await tab.watch('.gone')).toNever(() => true);`),
+    'Empty watch',
+  ],
   'a TypeError': [inCheck('null.length;'), 'null'],
   'a TypeError that the spec catches': [`try { ${inCheck('null.length;')} } catch {} ${FAILS}`, 'could not be made'],
   'a TypeError in toPass': [inCheck('await expect(() => null.length).toPass({ timeout: 200 });'), 'null'],
   'a TypeError in poll': [inCheck('await expect.poll(() => null.length).toBe(1);'), 'null'],
   'a TypeError in resolves': [inCheck('await expect((async () => null.length)()).resolves.toBe(1);'), 'null'],
   'a TypeError in toHaveURL': [inCheck('await expect(page).toHaveURL(() => null.length);'), 'toHaveURL'],
-  "a TypeError in a watch's predicate": [inCheck(`await expect(await tab.watch('p')).toAlways(() => null.length);`), 'null'],
+  "a TypeError in a watch's predicate": [
+    inCheck(`await expect(await tab.watch('p')).toAlways(() => null.length);`),
+    'null',
+  ],
   'a freeze that takes no effect': [
     `const session = await page.context().newCDPSession(page);
      await session.send('Emulation.setFocusEmulationEnabled', { enabled: true });

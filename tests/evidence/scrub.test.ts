@@ -3,7 +3,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkRedact, scrubber } from '../../fixtures/evidence/scrub.js';
 
-const scrub = scrubber({ paths: ['/app', '/srv/my project'], values: ['Bearer t0ken', '1'], redact: ['a b&c', /sk-\w+/] });
+const scrub = scrubber({
+  paths: ['/app', '/srv/my project'],
+  values: ['Bearer t0ken', '1'],
+  redact: ['a b&c', /sk-\w+/],
+});
 
 test.each([
   ['at /app/specs/a.ts:1', 'at ./specs/a.ts:1'],
@@ -17,7 +21,10 @@ test.each([
   ['sent Bearer t0ken', 'sent [redacted]'],
   ['a b&c, a+b%26c, a%20b%26c', '[redacted], [redacted], [redacted]'],
   ['sk-\u001b[7mabc\u001b[27m', '[redacted]'],
-  ['  - → GET /a\n    - cookie: id=7\n  - ← 404 Not Found\n    - etag: x', '  - → GET /a\n  - ← 404 Not Found'],
+  [
+    '  - → GET http://a\n    - cookie: id=7\n  - ← 404 Not Found\n    - etag: x',
+    '  - → GET http://a\n  - ← 404 Not Found',
+  ],
 ])('%j becomes %j', (text, clean) => expect(scrub(text)).toBe(clean));
 
 test('no part of a secret is left, however secrets overlap', () => {

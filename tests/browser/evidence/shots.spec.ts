@@ -37,7 +37,11 @@ test('toMatchShot counts pixels, outside masks', async ({ page, evidence }) => {
   expect(() => expect(part).toMatchShot(first)).toThrow('differ in size: 100×50 and 800×600');
 });
 
-test('what `redact` names is painted over, and has no picture in a watch', async ({ page, tab, evidence }, testInfo) => {
+test('what `redact` names is painted over, and has no picture in a watch', async ({
+  page,
+  tab,
+  evidence,
+}, testInfo) => {
   const shots = [];
   for (const key of ['key-111', 'key-987']) {
     await page.setContent(`${BOX}${key}</div><input value="${key}">`);

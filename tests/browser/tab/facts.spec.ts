@@ -78,7 +78,10 @@ for (const [leave, back] of [
 test('the debugger stops a page without telling it', async ({ page, context }) => {
   const session = await context.newCDPSession(page);
   await session.send('Debugger.enable');
-  await Promise.all([new Promise((resolve) => session.once('Debugger.paused', resolve)), session.send('Debugger.pause')]);
+  await Promise.all([
+    new Promise((resolve) => session.once('Debugger.paused', resolve)),
+    session.send('Debugger.pause'),
+  ]);
   await session.send('Debugger.disable');
   expect(await logOf(page)).toEqual([]);
 });

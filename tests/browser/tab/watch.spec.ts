@@ -22,7 +22,10 @@ test('does not see what was never painted', async ({ page, tab }) => {
   const watch = await tab.watch('p');
   await run(page, `p.textContent = 'task'; await 0; p.textContent = 'full';`);
   await run(page, `p.textContent = 'before the frame'; ${FRAME} p.textContent = 'full';`);
-  await run(page, `${FRAME} p.textContent = 'laid out'; new ResizeObserver(() => (p.textContent = 'full')).observe(p);`);
+  await run(
+    page,
+    `${FRAME} p.textContent = 'laid out'; new ResizeObserver(() => (p.textContent = 'full')).observe(p);`,
+  );
   await expect(watch).toAlways(({ text }) => text === 'full');
   expect(await page.evaluate('errors')).toEqual([]);
 });
@@ -38,7 +41,9 @@ test('counts only what is visible, through shadow roots', async ({ page, tab }) 
 test('goes on across navigations, sites and a strict CSP, unseen by the page', async ({ page, tab, site }) => {
   site.routes['/a'] = '<p>a</p>';
   site.routes['/b'] = (response) =>
-    response.writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "default-src 'none'" }).end('<p>b');
+    response
+      .writeHead(200, { 'content-type': 'text/html', 'content-security-policy': "default-src 'none'" })
+      .end('<p>b');
   const watch = await tab.watch('p');
   for (const url of [site.url('/a'), site.url('/b').replace('127.0.0.1', 'localhost'), site.url('/a')]) {
     await page.goto(url);
@@ -49,7 +54,11 @@ test('goes on across navigations, sites and a strict CSP, unseen by the page', a
   expect(await page.evaluate('[typeof report, typeof samplers]')).toEqual(['undefined', 'undefined']);
 });
 
-test('sees a document that paints before it has loaded, and answers while one is awaited', async ({ page, tab, site }) => {
+test('sees a document that paints before it has loaded, and answers while one is awaited', async ({
+  page,
+  tab,
+  site,
+}) => {
   await site.load(page);
   const watch = await tab.watch('p');
   const asked = site.next('/slow');
@@ -94,12 +103,15 @@ test('a failure has the screen at the bad frame, and how long that lasted', asyn
   await expect(expect(watch).toNever(({ text }) => text === 'bad')).rejects.toThrow(/for \d+ ms\./);
 
   const { path } = testInfo.attachments.findLast(({ name }) => name === 'first bad frame')!;
-  const [red, green] = await page.evaluate(async (base64) => {
-    const image = await createImageBitmap(await (await fetch(`data:image/jpeg;base64,${base64}`)).blob());
-    const canvas = new OffscreenCanvas(1, 1).getContext('2d')!;
-    canvas.drawImage(image, -200, -200);
-    return [...canvas.getImageData(0, 0, 1, 1).data];
-  }, readFileSync(path!, 'base64'));
+  const [red, green] = await page.evaluate(
+    async (base64) => {
+      const image = await createImageBitmap(await (await fetch(`data:image/jpeg;base64,${base64}`)).blob());
+      const canvas = new OffscreenCanvas(1, 1).getContext('2d')!;
+      canvas.drawImage(image, -200, -200);
+      return [...canvas.getImageData(0, 0, 1, 1).data];
+    },
+    readFileSync(path!, 'base64'),
+  );
   expect(red! - green!).toBeGreaterThan(200);
 });
 
