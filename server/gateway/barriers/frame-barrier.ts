@@ -1,0 +1,121 @@
+import { HoldframeError } from '../../errors.js';
+import { Piece } from '../frames/piece.js';
+import type { FrameQueue } from '../frames/queue.js';
+import { HoldBarrier } from './barrier.js';
+import { QueueHold, type Hold } from './hold.js';
+
+/** A barrier on frames. After a step, it holds the next frame of that stream whether it matches or not. */
+export class FrameBarrier extends HoldBarrier {
+  declare protected holds: QueueHold[];
+  /** The stream that it last stepped. */
+  private stepped?: FrameQueue;
+  /** Streams on which it has counted an ending. */
+  private readonly ended = new WeakSet<FrameQueue>();
+
+  wants(queue: FrameQueue): boolean {
+    return this.following ? queue === this.stepped : this.matcher.fitsStream(queue.exchange, queue.from);
+  }
+
+  mayCatch(queue: FrameQueue, bytes: Buffer): boolean {
+    return this.wants(queue) && (this.following || this.matcher.mayFit(bytes));
+  }
+
+  /** Returns whether it caught the piece, which is in a queue that it wants. */
+  offer(queue: FrameQueue, piece: Piece): boolean {
+    if (!piece.counts) return false;
+    const hold = (): Hold => {
+      const made = new QueueHold(queue, piece, this.traffic.now());
+      // What is ahead of it goes first, so that the timeline has that before the hold.
+      queue.pump();
+      return made;
+    };
+    if (this.following) {
+      this.catching = false;
+      this.keep(hold());
+      return true;
+    }
+    if (!this.matcher.fitsFrame(piece.frame!)) return false;
+    if (this.matcher.terminal) {
+      // The AI SDK sends `finish` and then `[DONE]`, which are one ending.
+      if (this.ended.has(queue) && piece.frame!.text.trim() === '[DONE]') return false;
+      this.ended.add(queue);
+    }
+    return this.take(hold);
+  }
+
+  private get following(): boolean {
+    return this.stepped !== undefined && !this.all;
+  }
+
+  protected override get expectsMore(): boolean {
+    return this.catching && !(this.following && this.stepped!.finished);
+  }
+
+  protected override advance(): boolean {
+    const hold = this.holds.shift()!;
+    const { queue, piece } = hold;
+    this.stepped = queue;
+    const next = this.all ? undefined : queue.next(piece);
+    const holdsNext = next && new QueueHold(queue, next, this.traffic.now());
+    this.catching = !holdsNext;
+    if (holdsNext) this.holds.push(holdsNext);
+    const delivered = this.letGo([hold], 'step');
+    // Announced only now, so that the timeline shows it after the frame that was delivered.
+    if (holdsNext) this.keep(this.holds.pop()!);
+    return delivered;
+  }
+
+  protected override paces(): Hold[] {
+    const holds = new Map(this.holds.map((hold) => [hold.piece, hold]));
+    const first = new Map(this.holds.toReversed().map(({ queue, piece }) => [queue, piece]));
+    for (const [queue, from] of first) {
+      for (const piece of queue.behind(from)) {
+        if ((piece.counts || piece.act) && !holds.has(piece)) holds.set(piece, new QueueHold(queue, piece, 0));
+      }
+    }
+    return [...holds.values()].sort((a, b) => a.piece.order - b.piece.order);
+  }
+
+  protected override async omit(action: 'drop' | 'end'): Promise<boolean> {
+    if (action === 'drop' && this.held === 0) await this.another('drop() has no frame to discard');
+    for (const { exchange, piece } of this.holds) {
+      if (exchange.fixedLength) {
+        throw new HoldframeError(
+          `${action}() would leave ${exchange.label} short of its Content-Length. Arm the barrier before the request.`,
+        );
+      }
+      if (action === 'drop' && piece.sent > 0) {
+        throw new HoldframeError(`drop() comes too late: a part of the frame on ${exchange.label} is out. Use cut().`);
+      }
+    }
+    const ended = new Set<FrameQueue>();
+    return this.conclude(action, (hold) => {
+      const { queue, piece, link } = hold as QueueHold;
+      if (action === 'drop') queue.remove(piece);
+      else if (!ended.has(queue)) link?.end(piece);
+      ended.add(queue);
+    });
+  }
+
+  protected override conclude(action: string, fault?: (hold: Hold) => void): boolean {
+    const queue = this.stepped;
+    if (this.held > 0 || !queue) return super.conclude(action, fault);
+    // After a step, the next frame may not have come. The action then applies to the stream where it stands.
+    if (fault && queue.finished && !queue.exchange.aborted) {
+      throw this.error([`${action}() came after ${queue.exchange.label} had ended: ${this.description}`]);
+    }
+    const place = Piece.ofBytes();
+    if (!queue.finished) queue.add(place);
+    this.holds.push(new QueueHold(queue, place, this.traffic.now()));
+    if (fault) this.traffic.marks?.fault(queue.exchange, action);
+    const delivered = super.conclude(action, fault);
+    return fault ? delivered : !queue.exchange.aborted;
+  }
+
+  protected override stopCatching(): void {
+    const { catching } = this;
+    super.stopCatching();
+    // Half a frame may have been kept back for this barrier to see whole.
+    if (catching) for (const { link } of this.traffic.open) link?.queues.forEach((queue) => queue.pump());
+  }
+}

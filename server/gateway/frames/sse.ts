@@ -1,0 +1,57 @@
+const LF = 10;
+const CR = 13;
+
+export interface SseFields {
+  data: string | undefined;
+  event: string | undefined;
+  id: string | undefined;
+}
+
+/** Finds where events end, across any chunking. Lines end in CR, LF or CRLF, and an empty line ends an event. */
+export class SseSplitter {
+  private lineEmpty = true;
+  private afterCr = false;
+  private blockEmpty = true;
+
+  /** The offsets in `chunk` just past each event that it completes. */
+  ends(chunk: Buffer): number[] {
+    const ends: number[] = [];
+    let { lineEmpty, afterCr, blockEmpty } = this;
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at]!;
+      if (byte > CR || (byte !== LF && byte !== CR)) {
+        lineEmpty = afterCr = blockEmpty = false;
+      } else if (byte === LF && afterCr) {
+        afterCr = false;
+        // Chromium dispatches at the CR without waiting, so the LF that completes a CRLF may come on its own.
+        if (blockEmpty) ends[Math.max(ends.length - 1, 0)] = at + 1;
+      } else {
+        afterCr = byte === CR;
+        if (lineEmpty) ends.push(at + 1);
+        blockEmpty = lineEmpty;
+        lineEmpty = true;
+      }
+    }
+    this.lineEmpty = lineEmpty;
+    this.afterCr = afterCr;
+    this.blockEmpty = blockEmpty;
+    return ends;
+  }
+}
+
+/** Reads one block as the WHATWG standard does. */
+export function parseEvent(block: string): SseFields {
+  const fields: SseFields = { data: undefined, event: undefined, id: undefined };
+  const text = block.includes('\r') ? block.replace(/\r\n?/g, '\n') : block;
+  for (let start = 0, end = text.indexOf('\n'); end >= 0; start = end + 1, end = text.indexOf('\n', start)) {
+    if (end === start) continue;
+    const line = text.slice(start, end);
+    const colon = line.indexOf(':');
+    const name = colon < 0 ? line : line.slice(0, colon);
+    const value = colon < 0 ? '' : line.slice(line[colon + 1] === ' ' ? colon + 2 : colon + 1);
+    if (name === 'data') fields.data = fields.data === undefined ? value : `${fields.data}\n${value}`;
+    else if (name === 'event') fields.event = value || undefined;
+    else if (name === 'id' && !value.includes('\0')) fields.id = value;
+  }
+  return fields;
+}

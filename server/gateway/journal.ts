@@ -1,0 +1,77 @@
+import { Body } from './body.js';
+import { frameEntry, requestEntry, type Entry } from './entry.js';
+import type { Exchange } from './exchange.js';
+import type { Batch } from './frames/batch.js';
+import { limitError, type Limits } from './limits.js';
+import type { Matcher } from './match/matcher.js';
+
+/** What keeping a record costs beyond its bytes, so that tiny frames cannot outgrow the limit. */
+const OVERHEAD = 256;
+
+/** Every request and frame of one test, in the order of their arrival at the gateway. */
+export class Journal {
+  readonly exchanges: Exchange[] = [];
+  /** Oldest first. Those before `oldest` are dropped. */
+  private kept: (Batch | Body | undefined)[] = [];
+  private oldest = 0;
+  private size = 0;
+
+  constructor(private readonly limits: Limits) {}
+
+  /** Takes on a batch of frames, or a body that is complete. */
+  keep(record: Batch | Body): void {
+    if (record instanceof Body) {
+      if (record.size === 0 || record.dropped || record.cost > 0) return;
+      record.cost = record.size;
+    }
+    this.kept.push(record);
+    this.size += costOf(record);
+    while (this.size > this.limits.journalBytes) {
+      const dropped = this.kept[this.oldest]!;
+      this.kept[this.oldest++] = undefined;
+      this.size -= costOf(dropped);
+      if (dropped instanceof Body) dropped.drop('journalBytes');
+      else dropped.exchange.framesDropped ??= 'journalBytes';
+    }
+    if (this.oldest * 2 > this.kept.length) {
+      this.kept = this.kept.slice(this.oldest);
+      this.oldest = 0;
+    }
+  }
+
+  batches(): Batch[] {
+    return this.kept.filter((record): record is Batch => record !== undefined && !(record instanceof Body));
+  }
+
+  requests(matcher: Matcher): Entry[] {
+    const found = this.exchanges.filter((exchange) => matcher.fits(exchange) && matcher.fitsBody(exchange.requestBody));
+    return pick(found, matcher).map(requestEntry);
+  }
+
+  frames(matcher: Matcher): Entry[] {
+    const from = matcher.match.from ?? 'server';
+    const lossy = this.exchanges.find((exchange) => exchange.framesDropped && matcher.fitsStream(exchange, from));
+    if (lossy) throw limitError(this.limits, lossy.framesDropped!, `The journal dropped frames of ${lossy.label}`);
+    return pick(
+      this.batches().flatMap((batch) => framesIn(batch, matcher)),
+      matcher,
+    );
+  }
+}
+
+export function framesIn(batch: Batch, matcher: Matcher): Entry[] {
+  if (!matcher.fitsStream(batch.exchange, batch.from)) return [];
+  return batch
+    .frames()
+    .filter((frame) => matcher.fitsFrame(frame))
+    .map((frame) => frameEntry(batch.exchange, batch.from, frame, batch.atMs));
+}
+
+/** Applies a match's `nth` to a list. */
+export function pick<T>(found: T[], { match: { nth } }: Matcher): T[] {
+  return nth === undefined ? found : found.slice(nth - 1, nth);
+}
+
+function costOf(record: Batch | Body): number {
+  return OVERHEAD + (record instanceof Body ? record.cost : record.bytes.length);
+}

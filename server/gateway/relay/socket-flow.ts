@@ -1,0 +1,114 @@
+import type { Socket } from 'node:net';
+import { joined } from '../content.js';
+import type { Exchange } from '../exchange.js';
+import { Batch } from '../frames/batch.js';
+import { Frame, type Direction } from '../frames/frame.js';
+import { Piece } from '../frames/piece.js';
+import { FrameQueue, type Sink } from '../frames/queue.js';
+import { limitError } from '../limits.js';
+import type { Traffic } from '../traffic.js';
+import { closePayload, createParser, encodeFrame, OPCODES } from './ws-parts.js';
+
+/** One direction of a WebSocket. Its messages are parsed, queued, and written again uncompressed. */
+export class SocketFlow implements Sink {
+  readonly queue: FrameQueue;
+  private burst: Buffer[] = [];
+  private written: Promise<unknown> = Promise.resolve();
+  private readonly toClient: boolean;
+
+  constructor(
+    private readonly traffic: Traffic,
+    private readonly exchange: Exchange,
+    from: Direction,
+    private readonly source: Socket,
+    private readonly destination: Socket,
+  ) {
+    this.toClient = from === 'server';
+    this.queue = new FrameQueue(exchange, from, this, traffic);
+  }
+
+  /** `head` is what was read past the handshake. */
+  start(head: Buffer, deflate: boolean): void {
+    const { source, destination, queue, traffic, exchange } = this;
+    const parser = createParser({ fromClient: !this.toClient, deflate, maxPayload: traffic.limits.frameBytes });
+    let pieces: Piece[] = [];
+    const enqueue = (): void => {
+      const arrived = pieces;
+      pieces = [];
+      if (!queue.finished) traffic.armory.enqueue(queue, arrived);
+    };
+    const take = (piece: Piece): void => {
+      if (pieces.push(piece) === 1) process.nextTick(enqueue);
+    };
+    const control = (opcode: number, data: Buffer): void => take(Piece.ofAct(() => this.sendControl(opcode, data)));
+    parser.on('message', (data: Buffer, binary: boolean) => {
+      if (queue.finished) return;
+      traffic.arrived(new Batch(exchange, queue.from, 'websocket', data, traffic.now()));
+      take(Piece.ofFrame(new Frame(data, 'websocket'), binary));
+    });
+    parser.on('ping', (data: Buffer) => control(OPCODES.ping, data));
+    parser.on('pong', (data: Buffer) => control(OPCODES.pong, data));
+    parser.on('conclude', (code: number, reason: Buffer) => control(OPCODES.close, closePayload(code, reason)));
+    parser.on('error', (error: NodeJS.ErrnoException) => {
+      if (error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') {
+        traffic.abort(limitError(traffic.limits, 'frameBytes', `One message on ${exchange.label}`));
+      }
+      exchange.error = error.message;
+      source.destroy();
+    });
+    parser.on('close', () => {
+      enqueue();
+      queue.finish(() => this.hangUp());
+    });
+
+    const read = (chunk: Buffer): void => {
+      if (!parser.write(chunk) || destination.writableNeedDrain) source.pause();
+    };
+    const resume = (): void => {
+      if (!destination.writableNeedDrain) source.resume();
+    };
+    const end = (): void => {
+      while (source.read() !== null);
+      if (parser.writable) parser.end();
+    };
+    parser.on('drain', resume);
+    destination.on('drain', resume).on('close', resume);
+    if (head.length > 0) read(head);
+    source.on('data', read).on('end', end).on('close', end);
+  }
+
+  write({ bytes, binary }: Piece, start: number, end: number): void {
+    const opcode = start > 0 ? OPCODES.continuation : binary ? OPCODES.binary : OPCODES.text;
+    const fin = end === bytes.length;
+    if (fin && this.toClient) this.exchange.sent.units++;
+    this.burst.push(...encodeFrame(bytes.subarray(start, end), opcode, fin, !this.toClient));
+  }
+
+  commit(): void {
+    if (this.burst.length > 0) this.send(joined(this.burst.splice(0)));
+  }
+
+  send(bytes: Buffer): void {
+    if (this.destination.writable) this.written = new Promise((resolve) => this.destination.write(bytes, resolve));
+  }
+
+  sendControl(opcode: number, data: Buffer): void {
+    if (opcode === OPCODES.close) this.exchange.responseBody.complete = true;
+    this.send(joined(encodeFrame(data, opcode, true, !this.toClient)));
+  }
+
+  /** Closes the destination, once a page has what it was sent. Without a close frame, that is code 1006. */
+  hangUp(): void {
+    const { exchange, destination } = this;
+    const ready = this.toClient ? this.traffic.received(exchange, this.written.then()) : this.written;
+    this.written = ready.then(async () => {
+      if (this.toClient) exchange.sent.ended = true;
+      destination.destroySoon();
+      if (!destination.closed) await new Promise((resolve) => destination.once('close', resolve));
+    });
+  }
+
+  async flushed(): Promise<void> {
+    await this.written;
+  }
+}

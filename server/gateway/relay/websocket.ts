@@ -1,0 +1,95 @@
+import type { IncomingMessage } from 'node:http';
+import type { Socket } from 'node:net';
+import { QueueHold } from '../barriers/hold.js';
+import type { Answer, CutSide, Exchange, Link } from '../exchange.js';
+import { Piece } from '../frames/piece.js';
+import type { FrameQueue } from '../frames/queue.js';
+import type { Traffic } from '../traffic.js';
+import { rawHead, type Reply } from './reply.js';
+import { SocketFlow } from './socket-flow.js';
+import { closePayload, OPCODES } from './ws-parts.js';
+
+export interface End {
+  socket: Socket;
+  /** What was read past the handshake. */
+  head: Buffer;
+}
+
+/**
+ * A WebSocket whose server has agreed. The handshake passes as it is, so the two ends choose the subprotocol and
+ * the extensions themselves.
+ */
+export class WebSocketRelay implements Link {
+  readonly queues: FrameQueue[];
+  private readonly down: SocketFlow;
+  private readonly up: SocketFlow;
+
+  constructor(
+    private readonly traffic: Traffic,
+    readonly exchange: Exchange,
+    /** For an answer in the handshake's place. */
+    private readonly reply: Reply,
+    private readonly client: End,
+    private readonly server: End,
+  ) {
+    this.down = new SocketFlow(traffic, exchange, 'server', server.socket, client.socket);
+    this.up = new SocketFlow(traffic, exchange, 'client', client.socket, server.socket);
+    this.queues = [this.down.queue, this.up.queue];
+  }
+
+  start({ statusMessage = '', rawHeaders, headers }: IncomingMessage): void {
+    const { traffic, exchange, down, up, client, server } = this;
+    Object.assign(exchange, { link: this, status: 101, responseHeaders: headers, format: 'websocket' });
+    client.socket.on('close', () => {
+      exchange.aborted = !exchange.responseBody.complete;
+      down.queue.close();
+      traffic.closed(exchange);
+    });
+    const head = Piece.ofAct(() => {
+      down.send(Buffer.from(rawHead(101, statusMessage, rawHeaders), 'latin1'));
+      exchange.sent.head = true;
+      traffic.progressed(exchange);
+    });
+    down.queue.add(head);
+    traffic.armory.offer('response', exchange, () => new QueueHold(down.queue, head, traffic.now()));
+    down.queue.pump();
+    const deflate = headers['sec-websocket-extensions']?.includes('permessage-deflate') ?? false;
+    down.start(server.head, deflate);
+    up.start(client.head, deflate);
+  }
+
+  cut(side: CutSide): void {
+    const { down, up, server, traffic } = this;
+    down.queue.close();
+    up.queue.close();
+    if (side !== 'server') {
+      this.exchange.aborted = true;
+      down.hangUp();
+    }
+    if (side === 'client') traffic.test.signal.addEventListener('abort', () => server.socket.destroy());
+    else up.hangUp();
+  }
+
+  end(): void {
+    for (const flow of [this.down, this.up]) {
+      flow.queue.close();
+      flow.sendControl(OPCODES.close, closePayload(1000));
+      flow.hangUp();
+    }
+  }
+
+  answer(answer: Answer): void {
+    for (const queue of this.queues) queue.close();
+    this.server.socket.destroy();
+    this.reply.answer(answer);
+  }
+
+  stall(): () => void {
+    const resumes = this.queues.map((queue) => queue.stall());
+    return () => resumes.forEach((resume) => resume());
+  }
+
+  async flushed(): Promise<void> {
+    await Promise.all([this.down.flushed(), this.up.flushed()]);
+  }
+}

@@ -1,0 +1,81 @@
+import { POINTS, type Exchange } from '../exchange.js';
+import { isHeartbeat } from '../frames/conventions.js';
+import type { Traffic } from '../traffic.js';
+import { until } from './wait.js';
+
+export interface Quiet {
+  quietMs: number;
+  timeoutMs: number;
+  /** Traffic that does not count. */
+  ignores(exchange: Exchange): boolean;
+}
+
+/** Undefined once the traffic is quiet. When the time runs out, it says instead what was still going on. */
+export async function waitUntilQuiet(traffic: Traffic, quiet: Quiet): Promise<string[] | undefined> {
+  const counts = (exchange: Exchange): boolean => exchange.service !== POINTS && !quiet.ignores(exchange);
+  const unanswered = (): Exchange[] => [...traffic.open].filter((one) => isUnanswered(one) && counts(one));
+  const answered = new Set([...traffic.open].filter((exchange) => !isUnanswered(exchange)));
+  let moves = 0;
+  let rested = false;
+  let last: Exchange | undefined;
+
+  const timer = setTimeout(() => {
+    const before = moves;
+    // Timers run before sockets are read. After a busy spell, what is waiting there must be seen first.
+    setImmediate(() => {
+      rested = moves === before;
+      traffic.changed();
+    });
+  }, quiet.quietMs);
+  const moved = (exchange: Exchange): void => {
+    moves++;
+    rested = false;
+    last = exchange;
+    timer.refresh();
+  };
+  const unobserve = traffic.observe({
+    progressed: (exchange) => {
+      // A stream's opening counts once, and from then on its frames do.
+      if (!exchange.format || !exchange.sent.head || answered.has(exchange) || exchange.responseBody.complete) return;
+      answered.add(exchange);
+      if (counts(exchange)) moved(exchange);
+    },
+    closed: (exchange) => {
+      if (counts(exchange) && !repeatsItself(exchange, traffic.journal.exchanges)) moved(exchange);
+    },
+    delivered: (exchange, _, frames) => {
+      // A body without a length may be a poll's whole answer, which is judged when it closes.
+      if (exchange.responseBody.complete && exchange.responseBody.size > 0) return;
+      if (counts(exchange) && !frames().every(isHeartbeat)) moved(exchange);
+    },
+  });
+  // The observer above hears of a close before this wait does.
+  const reached = await until(traffic, () => rested && unanswered().length === 0, quiet.timeoutMs + quiet.quietMs);
+  clearTimeout(timer);
+  unobserve();
+  if (reached) return undefined;
+  const waiting = unanswered().map((exchange) => `${nameOf(exchange)} is unanswered.`);
+  return waiting.length > 0 || !last ? waiting.slice(0, 6) : [`${nameOf(last)} keeps bringing something new.`];
+}
+
+function nameOf({ label, service }: Exchange): string {
+  return service === 'app' ? label : `${label} of service '${service}'`;
+}
+
+function isUnanswered({ holds, format, sent, link }: Exchange): boolean {
+  if (holds > 0 || link === undefined) return false;
+  return !(format !== undefined && sent.head);
+}
+
+/** A poll that got the same answer as last time. Its query may differ, since that often has a timestamp. */
+function repeatsItself(exchange: Exchange, journalled: Exchange[]): boolean {
+  const { id, service, method, path, status, aborted, tab, url, requestBody, responseBody } = exchange;
+  if (exchange.format && responseBody.size === 0) return false;
+  const recent = journalled
+    .slice(-200)
+    .filter((other) => other.id < id && other.endMs !== undefined && other.service === service)
+    .filter((other) => other.method === method && other.path === path && other.tab === tab);
+  const previous = recent.findLast((other) => other.url === url) ?? recent.at(-1);
+  if (!previous || previous.status !== status || previous.aborted !== aborted) return false;
+  return previous.requestBody.sameAs(requestBody) && previous.responseBody.sameAs(responseBody);
+}

@@ -1,0 +1,63 @@
+import { checkCount } from '../../errors.js';
+import type { Traffic } from '../traffic.js';
+
+export interface WaitOptions {
+  /** How long to wait. Default: 5 s, or the time-out of `expect` if that is longer. */
+  timeoutMs?: number;
+}
+
+export function timeoutOf(traffic: Traffic, call: string, { timeoutMs }: WaitOptions): number {
+  checkCount(`\`timeoutMs\` in ${call}`, timeoutMs, 1);
+  return timeoutMs ?? traffic.host.timeoutMs;
+}
+
+export function seconds(ms: number): string {
+  return `${ms / 1000} s`;
+}
+
+/** Resolves with `work`, or after `ms` at the latest. */
+export async function within(ms: number, work: Promise<unknown>): Promise<void> {
+  let timer: NodeJS.Timeout | undefined;
+  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]).finally(() =>
+    clearTimeout(timer),
+  );
+}
+
+/**
+ * Asks now and at each change, until the answer is yes. False when the time ran out first.
+ * A wait that outlives its test never settles, because its error would land in the next one.
+ */
+export function until(traffic: Traffic, holds: () => boolean, timeoutMs: number): Promise<boolean> {
+  if (holds()) return Promise.resolve(true);
+  const { signal } = traffic.test;
+  return new Promise((resolve) => {
+    let paused = traffic.pauses > 0;
+    const stop = (): void => {
+      clearTimeout(timer);
+      unobserve();
+      signal.removeEventListener('abort', stop);
+    };
+    const look = (): void => {
+      if (!holds()) return;
+      stop();
+      resolve(true);
+    };
+    const timer = setTimeout(() => {
+      if (paused) {
+        paused = traffic.pauses > 0;
+        timer.refresh();
+        return;
+      }
+      stop();
+      resolve(holds());
+    }, timeoutMs);
+    const unobserve = traffic.observe({
+      changed: () => {
+        paused ||= traffic.pauses > 0;
+        look();
+      },
+      closed: look,
+    });
+    signal.addEventListener('abort', stop);
+  });
+}
