@@ -49,10 +49,8 @@ test('vite-chat: hot reload works through the gateway', async ({ page, gateway, 
 
 test('vite-chat: CORS admits the page and no other origin', async ({ page, gateway, backend }) => {
   await expect(page.getByText('Signed in as guest')).toBeVisible();
-  expect(gateway.requests({ service: 'api', url: '/login' })).toMatchObject([
-    { method: 'OPTIONS', status: 204 },
-    { method: 'POST', status: 204 },
-  ]);
+  expect(gateway.requests({ service: 'api', url: '/login', method: 'OPTIONS' })).toMatchObject([{ status: 204 }]);
+  expect(gateway.requests({ service: 'api', url: '/login' })).toMatchObject([{ method: 'POST', status: 204 }]);
 
   // Vite's own port serves the same page from another origin.
   const refusal = page.waitForEvent('console', (message) => message.type() === 'error');
