@@ -30,8 +30,10 @@ export interface TimelineEvent {
   /** Short: `GET /api/events`, `done on GET /api/events`, a check's name. */
   label: string;
   detail?: string;
-  /** A failed check, an aborted request. */
+  /** A failed check, an aborted request, a hold whose connection was gone when it ended. */
   failed?: boolean;
+  /** On a request that the gateway stopped on its way in: it went on late, or its server never saw it. */
+  forwarded?: 'late' | 'never';
   /** How many frames a run of frames has. */
   count?: number;
   /** The action that ended a hold: `release`, `cut`, ... */
@@ -40,7 +42,7 @@ export interface TimelineEvent {
   overtook?: string;
   /** On a hold or a fault: the lane of the server whose traffic it is. Default: `backend`. */
   server?: Lane;
-  /** On a hold or on frames: which way it was going. A `point` is the server itself, paused. Default: `to-client`. */
+  /** On a hold, a fault or frames: which way it was going. A `point` is the server itself, paused. Default: `to-client`. */
   direction?: 'to-client' | 'to-server' | 'point';
 }
 

@@ -4,7 +4,7 @@ import { html, type Content, type Html } from './html.js';
 import { page } from './page.js';
 import { badge } from './parts.js';
 import { scenarioDetails } from './scenario.js';
-import { specsOf, type Spec } from './specs.js';
+import { ran, specsOf, whySkipped, type Spec } from './specs.js';
 import { headline, plural, tally, VERDICTS } from './wording.js';
 
 /** Later scenarios start folded, so that a large report opens quickly and can be scrolled. */
@@ -12,7 +12,8 @@ const OPEN_SCENARIOS = 10;
 
 /** The text of `report.html`. */
 export function report(files: ReportFiles, results: Results): string {
-  const specs = specsOf(results.scenarios);
+  const all = specsOf(results.scenarios);
+  const specs = all.filter(ran);
   const ordered = specs.flatMap((spec) => spec.scenarios);
   const idOf = (scenario: Scenario): string => `scenario-${ordered.indexOf(scenario) + 1}`;
   const sections = specs.map(({ title, file, scenarios }) => {
@@ -25,7 +26,25 @@ export function report(files: ReportFiles, results: Results): string {
       ${evidence}
     </section>`;
   });
-  return page(`holdframe: ${headline(results.scenarios)}`, [header(results, specs), overview(specs, idOf), sections]);
+  return page(`holdframe: ${headline(results.scenarios)}`, [
+    header(results, all),
+    overview(specs, idOf),
+    skipped(
+      all.filter((spec) => !ran(spec)),
+      specs.length === 0,
+    ),
+    sections,
+  ]);
+}
+
+function skipped(specs: Spec[], open: boolean): Content {
+  if (specs.length === 0) return undefined;
+  return html`<details class="more skipped" ${open && html`open`}>
+    <summary>${plural(specs.length, 'spec')} skipped on both sides</summary>
+    <ul>
+      ${specs.map((spec) => html`<li>${spec.title} <span class="muted">${whySkipped(spec)}</span></li>`)}
+    </ul>
+  </details>`;
 }
 
 function header({ scenarios, shard, command }: Results, specs: Spec[]): Html {

@@ -1,7 +1,7 @@
 import type { Check } from '../../fixtures/record.js';
 import type { Side } from '../../server/backend/config.js';
 import type { Diff, RunResult, Scenario, SideResult } from '../results.js';
-import { OUTCOMES, VERDICTS } from './wording.js';
+import { clip, OUTCOMES, VERDICTS } from './wording.js';
 
 export const SIDES: readonly Side[] = ['before', 'after'];
 
@@ -25,6 +25,19 @@ export function specsOf(scenarios: Scenario[]): Spec[] {
   const order = Object.keys(VERDICTS);
   const rank = (spec: Spec): number => Math.min(...spec.scenarios.map(({ verdict }) => order.indexOf(verdict)));
   return [...specs.values()].sort((a, b) => rank(a) - rank(b));
+}
+
+/** Whether there is any evidence. In a mixed suite, most specs may have been skipped on both sides. */
+export function ran({ scenarios }: Spec): boolean {
+  return scenarios.some(
+    (scenario) =>
+      scenario.verdict !== 'skipped' ||
+      SIDES.some((side) => scenario[side].runs.some((run) => run.outcome !== 'skipped')),
+  );
+}
+
+export function whySkipped({ scenarios }: Spec): string {
+  return clip([...new Set(scenarios.flatMap(({ reason }) => reason ?? []))].join('; '), 200) || 'no reason given';
 }
 
 export function firstFailure(run: RunResult | undefined): Check | undefined {

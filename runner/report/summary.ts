@@ -1,6 +1,6 @@
 import type { Results, Scenario, SideResult } from '../results.js';
 import { codeBlock, image, join, gfm, table, type Markdown } from './markdown.js';
-import { checksOf, firstFailure, outcomesOf, shotPairs, SIDES, specsOf, type Spec } from './specs.js';
+import { checksOf, firstFailure, outcomesOf, ran, shotPairs, SIDES, specsOf, whySkipped, type Spec } from './specs.js';
 import { clip, duration, headline, revisionName, SIDE_NAMES, VERDICTS, viewportName, type Tone } from './wording.js';
 
 /** GitHub rejects a step's whole summary above 1 MiB. Half is left for whatever else the step writes. */
@@ -10,15 +10,12 @@ const MARKS: Record<Tone, string> = { good: '✅', bad: '❌', warn: '⚠️', q
 
 /** The text of `summary.md`. Its images are relative to the folder of the results. */
 export function summary(results: Results): string {
-  const specs = specsOf(results.scenarios);
-  const sections = specs.map((spec) => section(spec, true));
-  return `${join([...opening(results), ...overview(specs), ...sections], '\n\n').source}\n`;
+  return `${join(blocksOf(results, true), '\n\n').source}\n`;
 }
 
 /** The summary for `GITHUB_STEP_SUMMARY`: without images, which cannot load there, and within its size limit. */
 export function stepSummary(results: Results): string {
-  const specs = specsOf(results.scenarios);
-  const blocks = [...opening(results), ...overview(specs), ...specs.map((spec) => section(spec, false))];
+  const blocks = blocksOf(results, false);
   let room = STEP_SUMMARY_BYTES;
   const kept = blocks.filter((block) => {
     const bytes = Buffer.byteLength(block.source) + 2;
@@ -31,6 +28,19 @@ export function stepSummary(results: Results): string {
       ? gfm`This summary was shortened to fit. Everything is in \`report.html\`.`
       : gfm`The shots and timelines are in \`report.html\`.`;
   return `${join([...kept, ending], '\n\n').source}\n`;
+}
+
+function blocksOf(results: Results, withImages: boolean): Markdown[] {
+  const all = specsOf(results.scenarios);
+  const specs = all.filter(ran);
+  const sections = specs.map((spec) => section(spec, withImages));
+  return [...opening(results), ...overview(specs), ...sections, ...skipped(all.filter((spec) => !ran(spec)))];
+}
+
+function skipped(specs: Spec[]): Markdown[] {
+  if (specs.length === 0) return [];
+  const rows = specs.map((spec) => [gfm`${spec.title}`, gfm`${whySkipped(spec)}`]);
+  return [gfm`### Skipped on both sides\n\n${table([gfm`Spec`, gfm`Why`], rows)}`];
 }
 
 function opening({ scenarios, shard, command }: Results): Markdown[] {

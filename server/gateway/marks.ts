@@ -69,21 +69,36 @@ export class Marks implements Observer {
     const { label, direction, exchange } = hold;
     const server = laneOf(exchange.service === POINTS ? 'app' : exchange.service);
     this.holds.set(hold, this.timeline.add({ lane: 'gateway', kind: 'hold', label, server, direction }));
+    const request = this.requests.get(exchange);
+    if (request?.label === label) request.forwarded = 'never';
   }
 
   letGo(hold: Hold, action: string): void {
     const event = this.holds.get(hold);
     this.holds.delete(hold);
-    if (event) Object.assign(event, { endMs: this.timeline.now(), endedBy: action });
+    if (!event) return;
+    Object.assign(event, { endMs: this.timeline.now(), endedBy: action });
+    if (!['release', 'step', 'disarm'].includes(action)) return;
+    if (hold.exchange.link === undefined) event.failed = true;
+    const request = this.requests.get(hold.exchange);
+    if (request?.label === event.label) request.forwarded = 'late';
   }
 
-  fault(exchange: Exchange, what: string): void {
+  /** The gateway failed a request in its server's place. */
+  refused(exchange: Exchange, what: string): void {
+    const request = this.requests.get(exchange);
+    if (request) request.forwarded = 'never';
+    this.fault(exchange, what, 'to-server');
+  }
+
+  fault(exchange: Exchange, what: string, direction?: 'to-server'): void {
     if (this.left.holds-- <= 0) return;
     this.timeline.add({
       lane: 'gateway',
       kind: 'fault',
       label: `${what} ${exchange.label}`,
       server: laneOf(exchange.service),
+      direction,
     });
   }
 

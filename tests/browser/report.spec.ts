@@ -44,15 +44,21 @@ test('verdicts come first, with those that need attention on top', async ({ page
   const broken = { outcome: 'broken', reason: 'The backend exited with code 1.', checks: [], shots: [] };
   await open({
     command: 'npx holdframe prove --before main',
-    scenarios: [made.illustrated('rows'), made.scenario('crash', { verdict: 'broken', before: [broken] })],
+    scenarios: [
+      made.illustrated('rows'),
+      made.scenario('crash', { verdict: 'broken', before: [broken] }),
+      made.scenario('journey', { verdict: 'skipped', reason: 'no before revision', before: [], after: [] }),
+    ],
   });
 
-  await expect(page.getByRole('heading', { level: 1 })).toHaveText('1 broken, 1 proven');
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('1 broken, 1 proven, 1 skipped');
   await expect(page.getByRole('navigation').getByRole('listitem')).toHaveText([/crash\s+broken/, /rows\s+proven/]);
   await expect(page.getByRole('navigation')).toBeInViewport({ ratio: 1 });
   await expect(page.getByText('npx holdframe prove --before main')).toBeInViewport();
   await expect(page.locator('#scenario-1 .before').first()).toContainText('The backend exited with code 1.');
   await expect(page.locator('#scenario-1 .check .before')).toContainText('not reached');
+  await page.getByText('1 spec skipped on both sides').click();
+  await expect(page.getByText('journey no before revision')).toBeVisible();
 });
 
 test('a spec shows both revisions, each check on each side, and its first bad frame', async ({ page, made, open }) => {

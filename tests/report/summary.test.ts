@@ -42,6 +42,17 @@ test('the summary has the command, and a table of viewport, before and after wit
   expect(tokens.filter(({ type, href }) => type === 'image' && project.has(href))).toHaveLength(6);
 });
 
+test('a spec skipped on both sides is one row, and one that ran on a side keeps its section', () => {
+  const { made } = folder();
+  const skipped = { verdict: 'skipped', reason: 'no before revision', before: [] };
+  const scenarios = [made.scenario('journey', { ...skipped, after: [] }), made.scenario('half', skipped)];
+
+  const markdown = stepSummary({ schema: 1, scenarios });
+
+  expect(markdown.match(/^### .*/gm)).toEqual(['### half', '### Skipped on both sides']);
+  expect(markdown).toContain('| journey | no before revision |');
+});
+
 test('hostile text makes no markup, link, mention or table cell', async () => {
   const { made, summaryOf } = folder();
   const results = hostileResults(made);

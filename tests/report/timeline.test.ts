@@ -19,7 +19,24 @@ test('a long stretch of traffic is folded, but not what overtook a hold', () => 
   const traffic = Array.from({ length: 20 }, (_, index) => request(10 + index, `GET /${index}`));
   Object.assign(traffic[9], { overtook: HELD });
 
-  expect(labels([hold(5, 50), ...traffic])).toEqual([HELD, 'GET /0', 8, 'GET /9', 8, 'GET /18', 'GET /19', HELD]);
+  expect(labels([hold(5, 50), ...traffic])).toEqual([
+    HELD,
+    'GET /0',
+    'GET /1',
+    'GET /2',
+    6,
+    'GET /9',
+    8,
+    'GET /18',
+    'GET /19',
+    HELD,
+  ]);
+});
+
+test('a request that the gateway stopped is not drawn as reaching its server', () => {
+  const events = [request(1, 'GET /refused', { forwarded: 'never' }), request(2, 'GET /held', { forwarded: 'late' })];
+
+  expect(rowsOf(events as any)).toMatchObject([{ event: { label: 'GET /held' }, edge: 'end' }]);
 });
 
 test('a poll is one row with a count', () => {

@@ -59,6 +59,9 @@ nav .title { flex: 1; font-weight: 500; }
 nav .links { display: flex; flex-wrap: wrap; gap: 0 8px; max-width: 60%; }
 nav a { min-width: 190px; padding: 6px 8px; border-radius: 6px; color: var(--ink); text-decoration: none; }
 nav a:hover { background: var(--well); text-decoration: underline; }
+.skipped { margin-top: 6px; }
+.skipped li { padding: 2px var(--pad); }
+.skipped .muted { margin-left: 8px; font-size: 13px; }
 .origin { display: flex; justify-content: space-between; align-items: baseline; gap: 16px; margin-top: 2px; }
 .origin a { flex: none; font-size: 13px; }
 

@@ -5,7 +5,7 @@ const LANE_COUNTS = Array.from({ length: MAX_LANES }, (_, index) => `.lanes-${in
 
 export const TIMELINE_STYLES = `
 ${LANE_COUNTS.join('\n')}
-.timeline { --lane: 64px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 18px; }
+.timeline { --lane: 70px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 18px; }
 .timeline .plain, .timeline .gap { --tone: var(--muted); color: var(--muted); }
 .timeline .step, .timeline .down { --tone: var(--ink); }
 .timeline .held { --tone: var(--warn); }

@@ -32,7 +32,8 @@ export function captionOf(moment: Moment): Caption {
     case 'frames':
       return trafficCaption(moment);
     case 'hold':
-      if (ends) return { style: 'held', verb: endingOf(event), subject, note: lasted };
+      if (ends)
+        return { style: 'held', verb: endingOf(event), subject, note: failed ? `${lasted}, to nobody` : lasted };
       return { style: 'held', verb: 'Held', subject, note: event.endMs === undefined ? 'to the end' : undefined };
     case 'down':
       return ends ? { style: 'down', verb: 'Up again', note: lasted } : { style: 'down', verb: 'Down', subject, note };

@@ -81,11 +81,12 @@ export class Drawing {
         return [edge !== 'end' && this.arrow(client, server), edge !== 'start' && this.arrow(server, client)];
       case 'hold':
         if (edge === 'start') return [this.line(source, lane), this.sign(lane, 'pause')];
-        if (endedBy === 'cut' || endedBy === 'drop' || endedBy === 'end') return this.sign(lane, 'cross');
+        if (failed || endedBy === 'cut' || endedBy === 'drop' || endedBy === 'end') return this.sign(lane, 'cross');
         return [this.arrow(lane, this.releasedTo(event, source, target)), this.sign(lane, 'dot')];
       case 'check':
         return this.sign(lane, failed ? 'cross' : 'tick');
       case 'fault':
+        return [direction && this.line(source, lane), this.sign(lane, 'cross')];
       case 'exit':
       case 'page-error':
         return this.sign(lane, 'cross');

@@ -81,11 +81,12 @@ function eventList(events: TimelineEvent[]): Html {
 }
 
 function describe(event: TimelineEvent): string {
-  const { atMs, endMs, lane, kind, label, count, detail, failed, endedBy, overtook } = event;
+  const { atMs, endMs, lane, kind, label, count, detail, failed, forwarded, endedBy, overtook } = event;
   const facts = [
     count !== undefined && plural(count, 'frame'),
     endMs !== undefined && duration(lengthOf(event)),
     failed && 'failed',
+    forwarded && `forwarded ${forwarded}`,
     endedBy && `ended by ${endedBy}`,
     overtook && `overtook ${overtook}`,
     detail,

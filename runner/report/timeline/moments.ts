@@ -69,10 +69,12 @@ function isTraffic({ event }: Moment): boolean {
 
 function momentsOf(events: TimelineEvent[]): Moment[] {
   const edges = events.flatMap((event): Moment[] => {
-    const { kind, atMs, endMs } = event;
+    const { kind, atMs, endMs, forwarded } = event;
+    // The hold or the fault that stopped a request has the row for its way in.
+    if (forwarded === 'never') return [];
     if (kind !== 'request' && !BARS.includes(kind)) return [{ event, edge: 'whole', atMs, times: 1 }];
-    const start: Moment = { event, edge: 'start', atMs, times: 1 };
-    return endMs === undefined ? [start] : [start, { event, edge: 'end', atMs: Math.max(atMs, endMs), times: 1 }];
+    const start: Moment[] = forwarded ? [] : [{ event, edge: 'start', atMs, times: 1 }];
+    return endMs === undefined ? start : [...start, { event, edge: 'end', atMs: Math.max(atMs, endMs), times: 1 }];
   });
   const moments: Moment[] = [];
   for (const moment of edges.sort((a, b) => a.atMs - b.atMs)) {
@@ -108,11 +110,14 @@ function stretches(moments: Moment[]): Moment[][] {
   return all;
 }
 
-/** Keeps of a long stretch what follows from the moment before it, what leads to the next, and what overtook. */
+/**
+ * Keeps of a long stretch what follows from the moment before it (after a cut: the abort, the reconnect and its first
+ * answer), what leads to the next, and what overtook.
+ */
 function thin(stretch: Moment[]): Moment[] {
-  if (stretch.length <= 4) return stretch;
+  if (stretch.length <= 6) return stretch;
   const notable = stretch.filter((moment) => overtakes(moment) || (moment.event.failed && moment.edge === 'end'));
-  const kept = new Set([stretch[0], ...notable.slice(0, 3), ...notable.slice(-2), ...stretch.slice(-2)]);
+  const kept = new Set([...stretch.slice(0, 3), ...notable.slice(0, 3), ...notable.slice(-2), ...stretch.slice(-2)]);
   return stretch.filter((moment) => kept.has(moment));
 }
 

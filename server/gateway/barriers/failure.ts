@@ -25,7 +25,7 @@ export class FailTrap extends Trap implements Failure {
     const { status, times = this.matcher.match.nth === undefined ? Infinity : 1 } = this.options;
     this.first ??= { exchange, link };
     this.catching = ++this.failed < times;
-    this.traffic.marks?.fault(exchange, status === undefined ? 'network error for' : `${status} for`);
+    this.traffic.marks?.refused(exchange, status === undefined ? 'network error for' : `${status} for`);
     if (status === undefined) link.cut('both');
     else link.answer({ status });
     this.traffic.changed();
