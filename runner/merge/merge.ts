@@ -4,6 +4,7 @@ import { HoldframeError } from '../../server/errors.js';
 import { STALE } from '../output/folder.js';
 import { liesInside } from '../output/paths.js';
 import { publish } from '../output/publish.js';
+import { filesOfRun } from '../output/store-run.js';
 import { SIDES } from '../report/specs.js';
 import type { Results, RunResult, Scenario } from '../results.js';
 import { checkSomethingToProve, exitCodeOf } from '../verdict.js';
@@ -39,12 +40,7 @@ function runsOf(scenario: Scenario): RunResult[] {
 }
 
 function filesOf(scenario: Scenario): string[] {
-  const ofRuns = runsOf(scenario).flatMap(({ shots, checks, timeline }) => [
-    ...shots.map(({ path }) => path),
-    ...checks.map(({ badFrame }) => badFrame?.path),
-    timeline,
-  ]);
-  return [...ofRuns, ...scenario.diffs.map(({ path }) => path)].filter((path) => path !== undefined);
+  return [...runsOf(scenario).flatMap(filesOfRun), ...scenario.diffs.map(({ path }) => path)];
 }
 
 function copyFiles({ dir, results }: Part, into: string): void {

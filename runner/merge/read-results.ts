@@ -1,7 +1,6 @@
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { HoldframeError, messageOf } from '../../server/errors.js';
+import { readJsonFile } from '../../server/json-file.js';
 import { isPlainPath } from '../output/paths.js';
 import { OUTCOMES, VERDICTS } from '../report/wording.js';
 import type { Results } from '../results.js';
@@ -67,24 +66,6 @@ const results: z.ZodType<Results> = object({
 
 /** Reads and validates the `results.json` in a folder. */
 export function readResults(dir: string): Results {
-  const file = join(dir, 'results.json');
-  let data: unknown;
-  try {
-    // Unlike a Buffer's toString, a TextDecoder drops a byte order mark.
-    data = JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(readFileSync(file)));
-  } catch (error) {
-    const { code } = error as NodeJS.ErrnoException;
-    const cause =
-      code === 'ENOENT' || code === 'ENOTDIR' ? 'does not exist' : `is not UTF-8 JSON (${messageOf(error)})`;
-    throw new HoldframeError(`${file} ${cause}. Give the --out folder of a \`holdframe prove\` that ran to its end.`);
-  }
-  const schema = (data as { schema?: unknown } | null)?.schema;
-  if (typeof schema === 'number' && schema > 1) {
-    throw new HoldframeError(`${file} has schema ${schema}, and this holdframe reads schema 1. Upgrade holdframe.`);
-  }
-  const parsed = results.safeParse(data);
-  if (parsed.success) return parsed.data;
-  const issue = parsed.error.issues[0]!;
-  const field = z.core.toDotPath(issue.path) || 'the top level';
-  throw new HoldframeError(`${file} is not valid at ${field}. ${issue.message}. Run that shard again.`);
+  const remedy = 'Give the --out folder of a `holdframe prove` that ran to its end.';
+  return readJsonFile(join(dir, 'results.json'), results, remedy);
 }

@@ -43,3 +43,8 @@ export function storeRun(dir: string, prefix: string, record: RunRecord): Stored
   }
   return { result, warnings };
 }
+
+export function filesOfRun({ shots, checks, timeline }: RunResult): string[] {
+  const paths = [...shots.map(({ path }) => path), ...checks.map(({ badFrame }) => badFrame?.path), timeline];
+  return paths.filter((path) => path !== undefined);
+}
