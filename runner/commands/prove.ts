@@ -9,6 +9,7 @@ interface Flags extends SelectionFlags {
   after?: string;
   repeat: number;
   out: string;
+  schedule?: string;
   shard?: Shard;
   headed?: boolean;
   pause?: boolean;
@@ -22,6 +23,7 @@ Examples:
   holdframe prove --before HEAD                  is my uncommitted change the fix?
   holdframe prove chat --before v1.4 --after v1.5 --repeat 10
   holdframe prove chat --before main --project phone --repeat 1 --pause
+  holdframe prove --before main --schedule artifacts/explore/send.schedule.json
   holdframe prove --before origin/main --shard 1/3 --out shards/1
 
 Exit code:
@@ -37,16 +39,16 @@ export function addProve(program: Command): void {
     .option('--after <revision>', 'the one with the fix (default: `revisions.after`, or the working tree)', parseText)
     .option('--repeat <n>', 'runs of each spec on each side', parseCount, 3)
     .option('--out <dir>', 'where the evidence goes', parseText, 'artifacts/latest')
+    .option('--schedule <file>', 'run the journey that this file of `holdframe explore` names, under it', parseText)
     .option('--headed', 'show the browser, with one worker')
     .option('--pause', 'headed, and stop at each barrier action until you go on');
   addSelection(command)
     .option('--shard <current/total>', 'run one part of the specs; `holdframe merge` joins the parts', parseShard)
     .addHelpText('after', HELP)
     .action(async (filters: string[], flags: Flags) => {
-      const { before, after, repeat, out, shard, pause } = flags;
-      const headed = flags.headed ?? pause;
+      const headed = flags.headed ?? flags.pause;
       if (headed) checkDisplay();
-      const call = { selection: selectionOf(filters, flags), before, after, repeat, out, shard, headed, pause };
+      const call = { ...flags, selection: selectionOf(filters, flags), headed };
       const { prove } = await import('../prove/prove.js');
       process.exitCode = await interruptible((signal) => prove(call, signal));
     });

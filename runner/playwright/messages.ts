@@ -18,8 +18,19 @@ export interface Shard {
   total: number;
 }
 
+/** Choices among the selected specs that Playwright's own flags cannot make. */
+export interface Narrowing {
+  /** Only the first project that has any spec. */
+  firstProject?: boolean;
+  /** Only the specs with this title; of those, only the ones in this file, if it has any. */
+  named?: { test: string; file?: string };
+  /** How many of the repeats each spec runs, by its id. One that is not listed runs none. */
+  repeats?: Record<string, number>;
+}
+
 export interface ReporterSettings {
   shard?: Shard;
+  narrowing?: Narrowing;
   /** Whether the command line has set the number of workers. */
   workersSet: boolean;
 }
@@ -28,6 +39,8 @@ export interface ReporterSettings {
 export interface Spec {
   /** The same for every repeat, side and machine. */
   id: string;
+  /** How a worker, which cannot work out the id, names it. */
+  key: string;
   /** The titles of its `describe` groups, then its own. */
   titlePath: string[];
   /** Relative to the config's folder. */

@@ -5,7 +5,7 @@ import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } fro
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { declared, writtenConfig } from './declared.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
-import { digestOf, judgedTests, patternsIn, shardOf, specOf } from './specs.js';
+import { digestOf, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
 import { defaultWorkers } from './workers.js';
 
 type Preprocess = Parameters<NonNullable<Reporter['preprocess']>>[0];
@@ -35,8 +35,10 @@ export default class HoldframeReporter implements Reporter {
 
   async preprocess({ config, suite, testRun }: Preprocess): Promise<void> {
     const configDir = configDirOf(config);
-    const tests = judgedTests(suite);
-    this.specs = new Map(tests.map((test) => [test, specOf(test, config, configDir)]));
+    const selected = new Map(judgedTests(suite).map((test) => [test, specOf(test, config, configDir)]));
+    const tests = narrow(selected, this.settings.narrowing);
+    this.specs = new Map(tests.map((test) => [test, selected.get(test)!]));
+    for (const test of selected.keys()) if (!this.specs.has(test)) testRun.exclude(test);
     const firsts = tests.filter((test) => test.repeatEachIndex === 0);
     const written = await writtenConfig(config);
     const servers = [

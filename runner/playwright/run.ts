@@ -5,7 +5,7 @@ import { HoldframeError } from '../../server/errors.js';
 import { CallFailed } from '../exit.js';
 import { scrubberFor, type Scrub } from '../scrub.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
-import type { Shard, Spec } from './messages.js';
+import type { Narrowing, Shard, Spec } from './messages.js';
 import { crossCheck, missingRun } from './outcome.js';
 import { launch } from './process.js';
 
@@ -14,6 +14,7 @@ export interface PlaywrightCall {
   selection: Selection;
   repeat: number;
   shard?: Shard;
+  narrowing?: Narrowing;
   headed?: boolean;
   /** More arguments for `playwright test`. */
   args?: string[];
@@ -38,7 +39,8 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const stopper = new AbortController();
   const signal = AbortSignal.any([call.signal, stopper.signal]);
   const listener = new Listener(call);
-  const settings: ReporterSettings = { shard: call.shard, workersSet: workersOf(call) !== undefined };
+  const { shard, narrowing } = call;
+  const settings: ReporterSettings = { shard, narrowing, workersSet: workersOf(call) !== undefined };
   const exit = await launch({
     config: call.selection.config,
     args: argumentsOf(call),
@@ -120,7 +122,12 @@ class Listener {
       const message = `Playwright ended (${exit}) before it ran anything. Its error is above.`;
       throw typeof exit === 'string' ? new CallFailed(message) : new HoldframeError(message);
     }
-    if (plan.loaded && plan.specs.length === 0 && this.errors.length > 0) throw unloadable(this.errors);
+    const { narrowing, shard } = this.call;
+    if (plan.loaded && plan.specs.length === 0) {
+      const loads = this.errors.every((error) => error.includes('No tests found'));
+      if (narrowing?.named && !shard && loads) throw unnamed(narrowing.named.test);
+      if (this.errors.length > 0) throw unloadable(this.errors);
+    }
     if (!this.ended) this.errors.push(`Playwright ended (${exit}) in the middle of its run.`);
     else if (exit !== 0 && !this.anyFailed && this.errors.length === 0) {
       this.errors.push(
@@ -138,11 +145,18 @@ class Listener {
     this.plan = plan;
     this.scrub = scrubberFor(plan);
     for (const spec of plan.specs) {
-      for (let repeat = 0; repeat < this.call.repeat; repeat++)
-        this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
+      const repeats = this.call.narrowing?.repeats?.[spec.id] ?? this.call.repeat;
+      for (let repeat = 0; repeat < repeats; repeat++) this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
     }
     this.call.onPlan?.(plan);
   }
+}
+
+function unnamed(title: string): HoldframeError {
+  return new HoldframeError(
+    `No spec found: the schedule is for "${title}", and no selected spec has that title. ` +
+      'If it was renamed, change `test` in the schedule.',
+  );
 }
 
 function unloadable(errors: string[]): HoldframeError {

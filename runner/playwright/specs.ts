@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
+import { specKey } from '../../fixtures/schedule/trial.js';
 import { declared } from './declared.js';
-import type { Shard, Spec } from './messages.js';
+import type { Narrowing, Shard, Spec } from './messages.js';
 
 export function digestOf(value: unknown): string {
   return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
@@ -25,6 +26,7 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
   const namesake = config.projects.filter(({ name }) => name === project.name).indexOf(project);
   return {
     id: digestOf([project.name, namesake, file, titlePath]),
+    key: specKey(project.name, test.titlePath().slice(2)),
     titlePath,
     file,
     line: test.location.line,
@@ -33,6 +35,19 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
     viewport: project.use.viewport ?? null,
     redact: patternsIn(declared(test, 'redact')),
   };
+}
+
+/** The tests that a narrowing leaves. */
+export function narrow(specs: Map<TestCase, Spec>, { firstProject, named, repeats }: Narrowing = {}): TestCase[] {
+  let kept = [...specs];
+  const project = kept[0]?.[0].parent.project();
+  if (firstProject) kept = kept.filter(([test]) => test.parent.project() === project);
+  if (repeats) kept = kept.filter(([test, { id }]) => test.repeatEachIndex < (repeats[id] ?? 0));
+  if (named) {
+    kept = kept.filter(([, { titlePath }]) => [titlePath.at(-1), titlePath.join(' › ')].includes(named.test));
+    if (kept.some(([, { file }]) => file === named.file)) kept = kept.filter(([, { file }]) => file === named.file);
+  }
+  return kept.map(([test]) => test);
 }
 
 /** The usable part of `redact` values. It is for the workers to reject the rest. */

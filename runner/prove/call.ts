@@ -8,6 +8,7 @@ export interface ProveCall {
   before?: string;
   after?: string;
   repeat: number;
+  schedule?: string;
   out: string;
   shard?: Shard;
   headed?: boolean;
@@ -15,12 +16,16 @@ export interface ProveCall {
 }
 
 /** The shell command that gives the same verdicts on another machine. It leaves out the shard. */
-export function commandOf({ selection, before, after, repeat }: ProveCall, scrub: Scrub): string {
+export function commandOf(
+  { selection, before, after, repeat, schedule }: Omit<ProveCall, 'out'>,
+  scrub: Scrub,
+): string {
   const { filters, config, grep, projects = [] } = selection;
   const flags = [
     ['--before', before && portable(before, './')],
     ['--after', after && portable(after, './')],
     ['--repeat', String(repeat)],
+    ['--schedule', schedule && portable(schedule)],
     ['--config', config && portable(config)],
     ['--grep', grep],
     ...projects.map((project) => ['--project', project]),

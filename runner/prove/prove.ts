@@ -1,10 +1,12 @@
 import { randomUUID } from 'node:crypto';
+import { resolve } from 'node:path';
 import type { RunRecord } from '../../fixtures/record.js';
+import { readSchedule } from '../../fixtures/schedule/read.js';
 import type { Side } from '../../server/backend/config.js';
 import { absoluteRevision } from '../commands/options.js';
 import { CallFailed } from '../exit.js';
 import { publish } from '../output/publish.js';
-import type { Plan } from '../playwright/messages.js';
+import type { Narrowing, Plan } from '../playwright/messages.js';
 import { runPlaywright, type PlaywrightReport } from '../playwright/run.js';
 import { digestOf } from '../playwright/specs.js';
 import { SIDES } from '../report/specs.js';
@@ -19,7 +21,9 @@ import { Ledger } from './ledger.js';
 
 /** Runs the specs on both sides, writes the evidence, and returns the exit code. */
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
-  return exitCodeOf(await publish(call.out, signal, (dir) => new Proof(call, dir, signal).collect()));
+  const schedule = call.schedule === undefined ? undefined : readSchedule(call.schedule);
+  const narrowing = schedule && { named: { test: schedule.test, file: schedule.file } };
+  return exitCodeOf(await publish(call.out, signal, (dir) => new Proof(call, narrowing, dir, signal).collect()));
 }
 
 class Proof {
@@ -29,6 +33,7 @@ class Proof {
 
   constructor(
     private readonly call: ProveCall,
+    private readonly narrowing: Narrowing | undefined,
     dir: string,
     private readonly signal: AbortSignal,
   ) {
@@ -76,7 +81,15 @@ class Proof {
     const count = (): string => `${done}/${plan.specs.length * repeat}`;
     progress.status(`${side}: starting`);
     return runPlaywright({
-      invocation: { id: this.id, command: 'prove', side, ...revisions, pause },
+      invocation: {
+        id: this.id,
+        command: 'prove',
+        side,
+        ...revisions,
+        pause,
+        schedule: call.schedule && resolve(call.schedule),
+      },
+      narrowing: this.narrowing,
       selection,
       repeat,
       shard,
