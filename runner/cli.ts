@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { HoldframeError } from '../server/errors.js';
+import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
@@ -20,12 +21,14 @@ const program = new Command('holdframe')
 Examples:
   holdframe init                         a config and a first spec for this project
   holdframe prove --before main          every spec, on main and on the working tree
+  holdframe explore journey              look for a race in a plain spec
   holdframe merge shards/* --out proof   join the output of --shard runs
   holdframe prove --help                 a command's options`,
   );
 
 addInit(program);
 addProve(program);
+addExplore(program);
 addMerge(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.

@@ -47,7 +47,7 @@ function notesOf({ verdict, reason, warnings = [], before, after }: Scenario): s
   return [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
 }
 
-function indented(text: string): string {
+export function indented(text: string): string {
   const lines = plain(text).trim().split('\n');
   // The cause comes first, and a process's last words last.
   if (lines.length > MOST_LINES)

@@ -1,0 +1,74 @@
+import type { Step } from '../../fixtures/schedule/schedule.js';
+import { streamOf } from '../../fixtures/schedule/wording.js';
+import { confirm, CONFIRMATIONS, shrink, type Suspect } from './confirm.js';
+import type { Lab, Observation } from './lab.js';
+
+/** How many schedules of one group may fail their confirmation before the group is given up as flaky. */
+const ATTEMPTS = 3;
+
+export interface Case extends Suspect {
+  failing: Observation;
+  control: Observation;
+  /** Other schedules that failed the same check on the same streams. They were run once. */
+  alike: Suspect[];
+}
+
+/** Turns failed runs into findings, so that one bug is one finding with the fewest steps. */
+export class Casebook {
+  readonly found: Case[] = [];
+  /** Those that did not fail every time, and the rest of a group that was given up. */
+  readonly flaky: (Suspect & { times?: number })[] = [];
+  /** Those that have not been repeated. */
+  readonly waiting: Suspect[] = [];
+
+  constructor(private readonly lab: Pick<Lab, 'run'>) {}
+
+  /** Looks into the waiting suspect that was run first. Returns it if it is a new finding. */
+  async examineNext(onConfirm: (suspect: Suspect) => void): Promise<Case | undefined> {
+    const suspect = this.waiting.sort((a, b) => a.run - b.run)[0]!;
+    const found = await this.examine(suspect, onConfirm);
+    // Only now, so that an interrupt leaves it on the list.
+    this.waiting.shift();
+    return found;
+  }
+
+  /** Takes off the waiting list whatever a finding explains, with no more runs. */
+  fileWaiting(): void {
+    this.waiting.push(...this.waiting.splice(0).filter((suspect) => !this.fileAway(suspect)));
+  }
+
+  private fileAway(suspect: Suspect): boolean {
+    const known = this.found.find((one) => explains(one, suspect));
+    known?.alike.push(suspect);
+    return known !== undefined;
+  }
+
+  private async examine(suspect: Suspect, onConfirm: (suspect: Suspect) => void): Promise<Case | undefined> {
+    if (this.fileAway(suspect)) return undefined;
+    if (this.flaky.filter((one) => explains(one, suspect)).length >= ATTEMPTS) {
+      this.flaky.push(suspect);
+      return undefined;
+    }
+    onConfirm(suspect);
+    // A step that one run did without may still be what makes it fail every time.
+    let most = 0;
+    for (const version of new Set([await shrink(this.lab, suspect), suspect])) {
+      const { times, failing, control } = await confirm(this.lab, version);
+      most = Math.max(most, times);
+      if (times < CONFIRMATIONS) continue;
+      const found = { ...version, failing: failing!, control, alike: [] };
+      this.found.push(found);
+      return found;
+    }
+    this.flaky.push({ ...suspect, times: most });
+    return undefined;
+  }
+}
+
+/** The same symptom, and a fault on each of the same streams. */
+function explains(known: Suspect & { failing?: Observation }, suspect: Suspect): boolean {
+  const streams = (steps: Step[]): string[] => steps.map(({ at }) => streamOf(at));
+  const sameError = suspect.pageError !== undefined && known.failing?.notes?.pageErrors.includes(suspect.pageError);
+  const sameSymptom = known.check === suspect.check || sameError === true;
+  return sameSymptom && streams(known.steps).every((stream) => streams(suspect.steps).includes(stream));
+}

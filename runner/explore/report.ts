@@ -1,0 +1,118 @@
+import { badFrame } from '../report/bad-frame.js';
+import type { ReportFiles } from '../report/files.js';
+import { html, type Content, type Html } from '../report/html.js';
+import { page } from '../report/page.js';
+import { badge, output, picture } from '../report/parts.js';
+import { firstFailure } from '../report/specs.js';
+import { timeline } from '../report/timeline/index.js';
+import { plural, revisionName } from '../report/wording.js';
+import type { RunResult } from '../results.js';
+import { CONFIRMATIONS } from './confirm.js';
+import type { Finding, Findings } from './findings.js';
+import { asidesOf, coverageOf, headlineOf, READINGS } from './wording.js';
+
+/** The text of `report.html`. `proveOf` gives the command that proves a finding. */
+export function exploreReport(files: ReportFiles, all: Findings, proveOf: (finding: Finding) => string): string {
+  const { findings, journeys, revision } = all;
+  const scope = [plural(journeys.length, 'journey'), revision && revisionName(revision)].filter(Boolean).join(' · ');
+  return page(`holdframe explore: ${headlineOf(all)}`, [
+    html`<header>
+      <p class="brand">holdframe explore <span class="muted">${scope}</span></p>
+      <h1>${headlineOf(all)}</h1>
+      <ul class="meanings muted">
+        ${coverageOf(all).map((line) => html`<li>${line}</li>`)}
+      </ul>
+    </header>`,
+    findings.map((finding) => section(files, finding, proveOf(finding))),
+    asides(all),
+    runs(all),
+  ]);
+}
+
+function section(files: ReportFiles, finding: Finding, prove: string): Html {
+  const { title, test, check, firstRun, schedule, code, alike, failing, control } = finding;
+  const failure = firstFailure(failing);
+  const pair = (part: (run: RunResult) => Content): Html =>
+    html`<div class="pair">
+      <div><span class="side-name">Under the schedule</span>${part(failing)}</div>
+      <div><span class="side-name">With no fault</span>${part(control)}</div>
+    </div>`;
+  const shots = (run: RunResult): Content =>
+    run.shots.map(({ name, path }) => [html`<h4>${name}</h4>`, picture(files, path, name)]);
+  const timelineOf = (run: RunResult): Content => {
+    const file = run.timeline && files.timeline(run.timeline);
+    return file && timeline(file);
+  };
+  return html`<section>
+    <h2>${withCode(title[0]!.toUpperCase() + title.slice(1))}</h2>
+    <p class="muted origin">In "${test}", first at run ${firstRun}</p>
+    <details class="scenario" open>
+      <summary>
+        ${badge('bad', `failed in ${CONFIRMATIONS} of ${CONFIRMATIONS} runs`)} <strong>${check}</strong>
+      </summary>
+      <div class="evidence">
+        <div class="pair">
+          <div>${failure?.message && output(failure.message)}</div>
+          ${failure?.badFrame && badFrame(files, failure.badFrame)}
+        </div>
+        ${failing.shots.length > 0 && [html`<h3>Shots</h3>`, pair(shots)]}
+        <h3>Timeline</h3>
+        <p class="muted">What overtook a hold is evidence, and need not be the cause.</p>
+        ${pair(timelineOf)}
+        <h3>Keep it</h3>
+        <h4>Prove a fix</h4>
+        <pre>${prove}</pre>
+        <h4>Or copy the schedule beside the journey, and pin it</h4>
+        <pre>test.use({ schedule: '${schedule}' });</pre>
+        <h4>Or start a spec from these barriers</h4>
+        <pre>${code}</pre>
+        ${
+          alike.length > 0 && [
+            html`<h3>The same check also failed on</h3>`,
+            alike.map((other) => html`<p>${withCode(other)}</p>`),
+          ]
+        }
+      </div>
+    </details>
+  </section>`;
+}
+
+function asides(all: Findings): Content {
+  return asidesOf(all).map(
+    ({ heading, meaning, list }) =>
+      html`<section>
+        <h2>${heading}</h2>
+        <p class="muted">${meaning}</p>
+        ${list.map(
+          ({ title, test, reason }) =>
+            html`<details class="scenario">
+              <summary>${withCode(title)} <span class="muted">${test}</span></summary>
+              <div class="evidence">${output(reason)}</div>
+            </details>`,
+        )}
+      </section>`,
+  );
+}
+
+function runs({ tried, journeys }: Findings): Content {
+  const rows = tried.map(
+    ({ run, test, title, result }) =>
+      html`<li>
+        <span class="title">${run}. ${withCode(title)} <span class="muted">${journeys.length > 1 && test}</span></span>
+        ${badge(READINGS[result].tone, result)}
+      </li>`,
+  );
+  if (rows.length === 0) return undefined;
+  return html`<section>
+    <h2>Every scheduled run</h2>
+    <nav aria-label="Runs">
+      <ol>
+        ${rows}
+      </ol>
+    </nav>
+  </section>`;
+}
+
+function withCode(sentence: string): Content {
+  return sentence.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? html`<samp>${part}</samp>` : part));
+}

@@ -1,0 +1,128 @@
+import { beforeAll, describe, expect, test } from 'vitest';
+import { readSchedule } from '../../fixtures/schedule/read.js';
+import { splitOffset } from '../../fixtures/schedule/split.js';
+import { createProject } from '../support/project.js';
+import { app } from './apps.js';
+
+const FRAME = { kind: 'frame', at: { method: 'GET', url: '/stream', json: { type: 'word' }, nth: 2 } };
+const RESPONSE = { kind: 'response', at: { method: 'POST', url: '/save' } };
+const schedule = (...steps: object[]) => JSON.stringify({ schema: 1, test: 'any', steps }, null, 2);
+
+describe('test.use({ schedule })', () => {
+  /** Each schedule, and what the page notices under it. */
+  const CASES: Record<string, [steps: object[], noticed: string]> = {
+    cut: [[{ action: 'cut', ...FRAME }], 'one cut saved'],
+    lose: [[{ action: 'lose', ...RESPONSE }], 'one twö lost'],
+    restart: [[{ action: 'restart', ...FRAME }], 'one twö saved restarted'],
+    freeze: [[{ action: 'freeze', ...FRAME }], 'one frozen cut saved'],
+    split: [[{ action: 'split', ...FRAME }], 'one tw\ufffd\ufffd saved'],
+    two: [
+      [
+        { action: 'lose', ...RESPONSE },
+        { action: 'cut', ...FRAME },
+      ],
+      'one cut lost',
+    ],
+    unreached: [[{ action: 'delay', kind: 'request', at: { url: '/safe' } }], 'one twö saved'],
+  };
+  const results = new Map<string, { status: string; error?: { message: string } }>();
+  beforeAll(async () => {
+    const specs = Object.entries(CASES).map(
+      ([name, [, noticed]]) => `test.describe(() => {
+        test.use({ schedule: '${name}.json' });
+        test('${name}', async ({ page, evidence }) => {
+          await page.goto('/');
+          await evidence.check('noticed', () => expect(page.locator('p')).toHaveText('${noticed}'));
+        });
+      });`,
+    );
+    const project = createProject({
+      ...app(
+        `if (path === '/pid' || path === '/save') return response.end(String(process.pid));
+        const word = (text) => 'data: {"type":"word","text":"' + text + '"}\\n\\n';
+        if (path === '/stream') return stream().end(word('one') + word('twö'));`,
+        `<p></p><script>
+        const note = (word) => document.querySelector('p').append(' ' + word);
+        document.addEventListener('freeze', () => note('frozen'));
+        onload = async () => {
+          const pid = await (await fetch('/pid')).text();
+          let text = '';
+          try {
+            for await (const chunk of (await fetch('/stream')).body) {
+              const events = (text += new TextDecoder().decode(chunk)).split('\\n\\n');
+              text = events.pop();
+              for (const event of events) note(JSON.parse(event.slice(6)).text);
+            }
+          } catch { note('cut'); }
+          const now = await fetch('/save', { method: 'POST' }).then((response) => response.text(), () => undefined);
+          note(now === undefined ? 'lost' : now === pid ? 'saved' : 'saved restarted');
+        };
+        </script>`,
+        specs.join('\n'),
+      ),
+      ...Object.fromEntries(Object.entries(CASES).map(([name, [steps]]) => [`${name}.json`, schedule(...steps)])),
+    });
+    const { stdout } = await project.playwright(['--reporter=json']);
+    const collect = (suite: any): any[] => [...(suite.specs ?? []), ...(suite.suites ?? []).flatMap(collect)];
+    for (const spec of collect(JSON.parse(stdout))) results.set(spec.title, spec.tests[0].results[0]);
+  });
+
+  test.for(['cut', 'lose', 'restart', 'freeze', 'split', 'two'])('%s reaches the page', (name) => {
+    expect(results.get(name)?.status, results.get(name)?.error?.message).toBe('passed');
+  });
+
+  test('a point that is never reached fails the test, and shows the nearest traffic', () => {
+    expect(results.get('unreached')).toMatchObject({
+      status: 'failed',
+      error: { message: expect.stringMatching(/never reached: delaying the request \/safe\n.*\/save/s) },
+    });
+  });
+});
+
+describe('a schedule file', () => {
+  const project = createProject(app('', '', `test('renamed', () => {});`));
+  const DELAY = { action: 'delay', ...FRAME };
+  const read = (content: string) => {
+    project.write({ 's.json': content });
+    return readSchedule(project.path('s.json'));
+  };
+
+  test('may have a BOM and CRLF', () => {
+    expect(read(`\ufeff${schedule(DELAY).replaceAll('\n', '\r\n')}`).steps).toEqual([DELAY]);
+  });
+
+  test.for<[string, string]>([
+    ['{ "schema": 1,', 's.json is not UTF-8 JSON'],
+    ['{ "schema": 2, "moves": [] }', 's.json has schema 2, and this holdframe reads schema 1'],
+    [schedule(), 's.json is not valid at steps.'],
+    [schedule({ ...DELAY, action: 'drop' }), 'at steps[0].action'],
+    [schedule({ ...DELAY, action: 'lose' }), 'at steps[0].kind. "lose" applies to a response'],
+    [schedule(DELAY, { ...DELAY, at: { ulr: '/a' } }), 'at steps[1].at. Unrecognized key: "ulr"'],
+    [schedule({ ...DELAY, at: { url: '/a', nth: 0 } }), 'at steps[0].at.nth'],
+    [schedule({ ...DELAY, kind: 'request', at: { url: '/a', event: 'done' } }), 'at steps[0].at.event'],
+    [schedule({ ...DELAY, until: { quietMs: 4000 } }), 'at steps[0].until.maxMs'],
+  ])('is refused with the file and the field: %#', ([content, message]) => {
+    expect(() => read(content)).toThrow(message);
+  });
+
+  test.for<[string, string]>([
+    ['{}', 'given.json is not valid at schema'],
+    [schedule(DELAY), 'the schedule is for "any", and no selected spec has that title'],
+  ])('that prove cannot use is a wrong call: %#', async ([content, message]) => {
+    project.write({ 'given.json': content });
+    const run = await project.holdframe(['prove', '--schedule', 'given.json']);
+
+    expect(run.all).toContain(message);
+    expect(run.exitCode).toBe(2);
+  });
+});
+
+test.for([
+  ['data: é\n\n', 7],
+  ['data: a\r\n\r\n', 8],
+  ['data: a\n\n', 8],
+  ['{"a":1}\n', 7],
+  ['abcd', 2],
+] as const)('%j is split at %i', ([text, at]) => {
+  expect(splitOffset(Buffer.from(text))).toBe(at);
+});
