@@ -1,8 +1,12 @@
 // What users do, with no barrier. `holdframe explore` reruns these under faults, so each check is one that a correct
 // app keeps under any single fault: none counts model calls, for instance, since a crash rightly causes a second.
-import { expect, test, type Evidence, type Gateway } from 'holdframe';
+import { expect, test, type Evidence, type Gateway, type Revision } from 'holdframe';
 import { ChatPage } from './chat.js';
 import { longChat } from './long-chat.js';
+
+// DEFECT names a defect to explore. BEFORE_DEFECT names one to prove a schedule against.
+const patched = (name?: string): Revision | undefined => (name ? { patch: `demo/defects/${name}.patch` } : undefined);
+test.use({ revisions: { before: patched(process.env.BEFORE_DEFECT), after: patched(process.env.DEFECT) } });
 
 test('follow a research turn', async ({ page, tab, evidence }) => {
   const chat = await ChatPage.open(page, 'launch');

@@ -1,0 +1,81 @@
+// Measures the scheduled runs that `holdframe explore` needs to find each known bug, and proves what it saves.
+//
+//   node bench/explore/run.js [--again] [--workers N] [REGEXP...]
+//
+// Results are kept in artifacts/bench/explore, so a second call goes on where the first stopped.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { execaNode } from 'execa';
+import { targets } from './targets.js';
+
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
+const OUT = join(ROOT, 'artifacts/bench/explore');
+
+const { values, positionals } = parseArgs({
+  options: { again: { type: 'boolean' }, workers: { type: 'string' } },
+  allowPositionals: true,
+});
+const chosen = (positionals.length > 0 ? positionals : ['']).flatMap((pattern) => {
+  const matching = targets.filter(({ name }) => new RegExp(pattern).test(name));
+  if (matching.length === 0) throw new Error(`No target matches ${pattern}. See bench/explore/targets.js.`);
+  return matching;
+});
+
+const fileOf = (target) => join(OUT, target.name, 'result.json');
+const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
+
+/** Runs a command into a folder and a log of its name, and returns the folder if the command came to an answer. */
+async function holdframe(target, command, args, env) {
+  const out = join(OUT, target.name, command);
+  const workers = values.workers ? ['--workers', values.workers] : [];
+  const { exitCode, all } = await execaNode(
+    join(ROOT, 'bin/holdframe.js'),
+    [command, ...args, ...workers, '--project', 'desktop', '--out', out],
+    { cwd: join(ROOT, target.cwd), env, all: true, reject: false },
+  );
+  writeFileSync(`${out}.log`, all);
+  if (exitCode === 0 || exitCode === 1) return out;
+  throw new Error(`${command} ended with ${exitCode}. See ${out}.log`);
+}
+
+async function measure(target) {
+  const { select, faults, depth, buggy, before } = target;
+  const search = [...select, '--faults', faults, '--depth', String(depth), '--first'];
+  const explored = await holdframe(target, 'explore', search, buggy);
+  const { runs, points, findings } = read(join(explored, 'findings.json'));
+  if (findings.length === 0) return { runs, points: points.total };
+  const [{ title, firstRun, schedule }] = findings;
+  const proof = await holdframe(target, 'prove', ['--schedule', join(explored, schedule), '--repeat', '5'], before);
+  const [{ verdict }] = read(join(proof, 'results.json')).scenarios;
+  return { runs, points: points.total, title, firstRun, verdict };
+}
+
+for (const target of new Set(chosen)) {
+  if (existsSync(fileOf(target)) && !values.again) continue;
+  mkdirSync(join(OUT, target.name), { recursive: true });
+  try {
+    const result = await measure(target);
+    writeFileSync(fileOf(target), JSON.stringify(result));
+    console.error(target.name, JSON.stringify(result));
+  } catch (error) {
+    console.error(target.name, error.message);
+    process.exitCode = 1;
+  }
+}
+
+console.log('| Bug | Faults | Points | First found at run | By | `prove --repeat 5` |\n|---|---|---|---|---|---|');
+for (const target of targets) {
+  const {
+    runs,
+    points = '',
+    title = '',
+    firstRun,
+    verdict = '',
+  } = existsSync(fileOf(target)) ? read(fileOf(target)) : {};
+  const found = firstRun ?? (runs === undefined ? 'not measured' : `missed in ${runs}`);
+  const faults = `\`${target.faults}\`${target.depth > 1 ? `, depth ${target.depth}` : ''}`;
+  const by = title.replace(/ fails '.*/, '').replaceAll('*', '\\*');
+  console.log(`| \`${target.name}\` | ${faults} | ${points} | ${found} | ${by} | ${verdict} |`);
+}

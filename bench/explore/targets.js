@@ -1,0 +1,69 @@
+import { libraries } from '../../examples/libraries.js';
+
+/**
+ * @typedef {object} Target
+ * @property {string} name
+ * @property {string} cwd
+ * @property {string[]} select The arguments that pick the journey.
+ * @property {string} faults
+ * @property {number} depth
+ * @property {Record<string, string>} buggy The variables that make the bug the revision to explore.
+ * @property {Record<string, string>} before The variables that make it the before side of a proof.
+ */
+
+// Each has the journey through the feature that it is in, and the faults that its symptom would make a user suspect.
+/** @type {[string, string, string, number?][]} */
+const DEFECTS = [
+  ['handoff-reconcile', 'follow a research turn', 'delay'],
+  ['handoff-inflight', 'follow a research turn', 'delay'],
+  ['handoff-optimistic', 'follow a research turn', 'delay'],
+  ['resync-dead-cursor', 'ask two questions in a row', 'restart'],
+  ['resume-stale-gate', 'book a table in a long chat', 'freeze'],
+  ['resume-count-guard', 'book a table in a long chat', 'freeze'],
+  ['resume-lost-send', 'book a table in a long chat', 'freeze'],
+  ['resume-blind-refresh', 'book a table in a long chat', 'freeze'],
+  ['resume-empty-checkpoint', 'book a table in a long chat', 'freeze'],
+  ['resume-duplicate-id', 'book a table in a long chat', 'freeze'],
+  ['resume-no-local-stop', 'book a table in a long chat', 'freeze'],
+  ['resume-double-retry', 'book a table in a long chat', 'freeze'],
+  ['resume-silent-history', 'book a table in a long chat', 'cut,lose', 2],
+  ['resume-silent-probe', 'reload during a long reply', 'lose'],
+  ['resume-late-snapshot', 'reload during a long reply', 'delay'],
+  ['resume-wrong-chat', 'look at another chat during a long reply', 'delay'],
+  ['reset-ghost-end', 'reset a turn and ask something else', 'delay'],
+  ['reset-mixed-output', 'reset a turn and ask something else', 'delay'],
+  ['remove-orphan', 'remove an agent that a colleague still uses', 'delay'],
+  ['remove-stale-copy', 'remove an agent that a colleague still uses', 'delay'],
+];
+
+/** @type {[keyof typeof libraries, string, number?][]} */
+const LIBRARIES = [
+  ['ai', 'cut'],
+  ['htmx', 'restart'],
+  ['ollama', 'split'],
+  ['socket-io', 'cut'],
+  ['trpc', 'delay'],
+  ['turbo', 'delay'],
+];
+
+/** @type {Target[]} */
+export const targets = [
+  ...DEFECTS.map(([name, journey, faults, depth = 1]) => ({
+    name,
+    cwd: '.',
+    select: ['journeys', '--grep', journey],
+    faults,
+    depth,
+    buggy: { DEFECT: name },
+    before: { BEFORE_DEFECT: name },
+  })),
+  ...LIBRARIES.map(([name, faults, depth = 1]) => ({
+    name,
+    cwd: 'examples',
+    select: [`${name}/journey`],
+    faults,
+    depth,
+    buggy: { RELEASE: libraries[name].before },
+    before: { BEFORE_RELEASE: libraries[name].before },
+  })),
+];
