@@ -56,12 +56,15 @@ export class SocketFlow implements Sink {
       exchange.error = error.message;
       source.destroy();
     });
-    parser.on('close', () => {
+    // The parser stops at a close frame, but the connection has to stay for the answer to it.
+    const parsed = new Promise((resolve) => parser.once('close', resolve));
+    const finish = (): void => {
       enqueue();
       queue.finish(() => this.hangUp());
-    });
+    };
 
     const read = (chunk: Buffer): void => {
+      if (!parser.writable) return;
       if (!parser.write(chunk) || destination.writableNeedDrain) source.pause();
     };
     const resume = (): void => {
@@ -70,8 +73,9 @@ export class SocketFlow implements Sink {
     const end = (): void => {
       while (source.read() !== null);
       if (parser.writable) parser.end();
+      void parsed.then(finish);
     };
-    parser.on('drain', resume);
+    parser.on('drain', resume).on('close', resume);
     destination.on('drain', resume).on('close', resume);
     if (head.length > 0) read(head);
     source.on('data', read).on('end', end).on('close', end);

@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest';
+import { BRIEFLY, createRig, event, messageOf, NDJSON, SSE } from './rig.js';
+
+const typed = (...types: string[]) => types.map((type) => event({ type }));
+const named = (...types: string[]) => types.map((type) => event({ type }, type));
+const lines = (...values: unknown[]) => values.map((value) => `${JSON.stringify(value)}\n`);
+
+// In each, the frames just before the ending are the ones that could be mistaken for it.
+test.each([
+  ['OpenAI chat', SSE, [event({ choices: [{ delta: {}, finish_reason: 'stop' }] }), event('[DONE]')]],
+  ['OpenAI responses', SSE, named('response.output_text.done', 'response.output_item.done', 'response.completed')],
+  ['Anthropic messages', SSE, named('content_block_stop', 'message_delta', 'message_stop')],
+  ['the AI SDK', SSE, typed('text-end', 'finish-step', 'finish')],
+  ['the AI SDK 4', { 'content-type': 'text/plain', 'x-vercel-ai-data-stream': 'v1' }, ['0:"a"\n', 'e:{}\n', 'd:{}\n']],
+  ['AG-UI', SSE, typed('TEXT_MESSAGE_END', 'STEP_FINISHED', 'RUN_FINISHED')],
+  ['LangGraph', SSE, [event({ done: true }, 'values'), event({ type: 'end' }, 'updates'), 'event: end\n\n']],
+  ['Ollama', NDJSON, lines({ message: { content: 'done' }, done: false }, { done: true })],
+  ['a plain stream', SSE, [event('done'), event('{}', 'done')]],
+])('holdTerminal knows the ending of %s', async (_, headers, frames) => {
+  const { gateway, stream } = await createRig();
+  const barrier = gateway.holdTerminal('/chat');
+  const { server } = await stream('/chat', headers);
+  server.end(frames.join(''));
+  expect(String((await barrier.reached()).bytes)).toBe(frames.at(-1));
+});
+
+test('`finish` and the [DONE] after it are one ending', async () => {
+  const { gateway, stream } = await createRig();
+  const barrier = gateway.holdTerminal({ url: '/chat', nth: 2 });
+  for (const turn of [1, 2]) {
+    const { server } = await stream('/chat');
+    server.end(event({ type: 'finish', turn }) + event('[DONE]'));
+    await gateway.seen({ text: '[DONE]', nth: turn });
+  }
+  expect((await barrier.reached()).json).toEqual({ type: 'finish', turn: 2 });
+});
+
+test('a stream with no known ending is told to use holdFrame', async () => {
+  const { gateway, stream } = await createRig();
+  const barrier = gateway.holdTerminal('/chat');
+  const { client, server } = await stream('/chat');
+  server.end(event('{}', 'goodbye'));
+  await client.closed;
+  expect(await messageOf(barrier.reached(BRIEFLY))).toContain(
+    'No frame is an ending by convention. Name it with holdFrame.',
+  );
+});
