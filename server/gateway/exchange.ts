@@ -95,6 +95,10 @@ export class Exchange {
     return this.service === POINTS ? `point ${this.url.slice(1)}` : `${this.method} ${this.path}`;
   }
 
+  get redirects(): boolean {
+    return [301, 302, 303, 307, 308].includes(this.status!) && this.responseHeaders?.location !== undefined;
+  }
+
   get preflight(): boolean {
     return this.method === 'OPTIONS' && this.headers['access-control-request-method'] !== undefined;
   }

@@ -67,7 +67,7 @@ export async function createRig({ handler, server: given, limits, host = '127.0.
     /** The messages that would fail the test at its end. */
     unreached: () => listeners.traffic.armory.finish().map(({ error }) => error.message),
     /** Opens a stream, and returns both of its ends. */
-    async stream(path = '/events', headers: http.OutgoingHttpHeaders = SSE) {
+    stream: async (path = '/events', headers: http.OutgoingHttpHeaders = SSE) => {
       const client = new Client(url + path);
       const { response } = await next();
       response.writeHead(200, headers).flushHeaders();

@@ -18,7 +18,7 @@ type Options = ConstructorParameters<typeof Client>[1];
 const endToEnd = (raw: string[]) => raw.filter((_, at) => !CONNECTION_HEADERS.test(raw[at - (at % 2)]!));
 
 async function observe(origin: string, options: Options) {
-  const client = new Client(origin, { ...options, headers: { Host: 'app.test', ...options?.headers } });
+  const client = new Client(origin, { ...options, headers: { Host: 'app.test', ...(options?.headers as object) } });
   const interim: unknown[] = [];
   client.request.on('information', ({ statusCode, rawHeaders }) => interim.push([statusCode, rawHeaders]));
   const how = await client.closed;
