@@ -28,7 +28,7 @@ function finding(files: ReportFiles, side: SideResult, name: string): Content {
   return [
     badge('bad', `failed${share(failedIn.length)}`),
     shown.notFound && badge('warn', 'element not found'),
-    shown.message && output(shown.message),
     shown.badFrame && badFrame(files, shown.badFrame),
+    shown.message && output(shown.message),
   ];
 }

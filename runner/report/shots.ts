@@ -8,10 +8,31 @@ import { plural, SIDE_NAMES } from './wording.js';
 /** Each shot on both sides, then one over the other behind a slider, then the pixels that differ. */
 export function shots(files: ReportFiles, scenario: Scenario): Content {
   const pairs = shotPairs(scenario);
-  return pairs.length > 0 && [html`<h3>Shots</h3>`, pairs.map((pair) => shot(files, pair))];
+  const isSame = ({ diff }: ShotPair): boolean => diff?.pixels === 0;
+  // Beside a shot that differs, one that doesn't is only context.
+  const drawn = pairs.map((pair) => (isSame(pair) && !pairs.every(isSame) ? folded(files, pair) : shot(files, pair)));
+  return pairs.length > 0 && [html`<h3>Shots</h3>`, drawn];
 }
 
 function shot(files: ReportFiles, pair: ShotPair): Html {
+  return html`<div class="shot">
+    <h4>${title(pair)}</h4>
+    ${views(files, pair)}
+  </div>`;
+}
+
+function folded(files: ReportFiles, pair: ShotPair): Html {
+  return html`<details class="shot">
+    <summary>${title(pair)}</summary>
+    ${views(files, pair)}
+  </details>`;
+}
+
+function title({ name, diff }: ShotPair): Html {
+  return html`${name} <span class="muted">${diff && difference(diff)}</span>`;
+}
+
+function views(files: ReportFiles, pair: ShotPair): Html {
   const { name, before, after, diff } = pair;
   const sides = SIDES.map((side) => {
     const path = pair[side];
@@ -22,10 +43,7 @@ function shot(files: ReportFiles, pair: ShotPair): Html {
     before && after && slider(files, name, before, after),
     diff && figure('Diff', picture(files, diff.path, `Diff: ${name}`)),
   ];
-  return html`<div class="shot">
-    <h4>${name} <span class="muted">${diff && difference(diff)}</span></h4>
-    <div class="views ${files.isUpright((before ?? after)!) && 'upright'}">${sides}${comparisons}</div>
-  </div>`;
+  return html`<div class="views ${files.isUpright((before ?? after)!) && 'upright'}">${sides}${comparisons}</div>`;
 }
 
 function figure(caption: string, body: Html): Html {

@@ -45,6 +45,31 @@ test('a poll is one row with a count', () => {
   expect(rowsOf(polls as any)).toMatchObject([{ times: 30 }]);
 });
 
+test('two polls that take turns are a row each, until a hold comes between', () => {
+  const polls = Array.from({ length: 8 }, (_, index) => request(index * 10, `GET /${index % 2}`));
+
+  expect(labels([...polls, hold(35, 36)])).toEqual(['GET /0', 'GET /1', HELD, HELD, 'GET /0', 'GET /1']);
+});
+
+test('many steps in a row are one', () => {
+  const steps = Array.from({ length: 20 }, (_, index) => [
+    { ...hold(index, index + 0.1), endedBy: 'step' },
+    { lane: 'backend', kind: 'frames', atMs: index + 0.2, label: HELD, count: 1 },
+  ]);
+
+  expect(rowsOf(steps.flat() as any)).toMatchObject([{ edge: 'start' }, { edge: 'end', times: 20 }, { edge: 'whole' }]);
+});
+
+test('an id in a path is short in the picture, and whole in the text', () => {
+  const id = '3f7d0d21-4675-4136-8942-47989b69f36f';
+  const events = [request(1, `GET /conversation-summaries-v2/${id}/events`)];
+
+  const [picture, text] = timeline({ schema: 1, durationMs: 2, events } as any).source.split('as text');
+
+  expect(picture).toContain('GET /conversation-summaries-v2/3f7d…/events');
+  expect(text).toContain(id);
+});
+
 test('a very long run is drawn around its first failure', () => {
   const holds = Array.from({ length: 500 }, (_, index) => hold(index * 10, index * 10 + 5));
   const check = (atMs, label) => ({ lane: 'tab', kind: 'check', atMs, label, failed: true });

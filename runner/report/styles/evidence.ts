@@ -29,6 +29,7 @@ h3 + .pair { margin-top: 10px; }
 }
 .zoom { cursor: zoom-in; }
 .zoom img, .slider img { display: block; max-width: 100%; height: auto; }
+.shot > summary { margin: 14px 0 6px; font-weight: 700; }
 .views.upright { grid-template-columns: repeat(4, 1fr); }
 .bad-frame { margin-top: 12px; }
 .bad-frame strong { display: block; color: var(--bad); }

@@ -68,7 +68,7 @@ export function captionOf(moment: Moment): Caption {
 function trafficCaption(moment: Moment): Caption {
   const { kind, label: subject, detail, failed } = moment.event;
   const note = kind === 'request' && moment.edge !== 'start' ? detail : undefined;
-  if (failed && moment.edge === 'end') return { style: 'plain', subject, note: 'aborted' };
+  if (failed && moment.edge !== 'start') return { style: 'plain', subject, note: 'aborted' };
   return overtakes(moment)
     ? { style: 'overtook', verb: 'Overtaken by', subject, note }
     : { style: 'plain', subject, note };

@@ -77,7 +77,7 @@ export class Drawing {
       case 'frames':
         return this.arrow(source, target);
       case 'request':
-        if (edge === 'end' && failed) return [this.line(server, client), this.sign(client, 'cross')];
+        if (edge !== 'start' && failed) return [this.line(server, client), this.sign(client, 'cross')];
         return [edge !== 'end' && this.arrow(client, server), edge !== 'start' && this.arrow(server, client)];
       case 'hold':
         if (edge === 'start') return [this.line(source, lane), this.sign(lane, 'pause')];

@@ -36,14 +36,18 @@ function milliseconds(atMs: number): string {
   return Math.round(atMs).toLocaleString('en-US');
 }
 
+/** An id in a path is cut to its start, which is enough to tell two apart. The events as text have it whole. */
+function brief(label: string): string {
+  return clip(label.replace(/(?<=\/)(?=[a-z_-]*(?:\d[a-z_-]*){3})([\w-]{4})[\w-]{16,}(?=$|[/\s])/gi, '$1…'), 140);
+}
+
 function momentRow(moment: Moment, slice: Html): Html {
   const { style, verb, subject, note } = captionOf(moment);
-  const aside = [moment.times > 1 && `×${moment.times}`, note && clip(note, 100)].filter(Boolean).join(' ');
+  const aside = [note && clip(note, 100), moment.times > 1 && `×${moment.times}`].filter(Boolean).join(' ');
   return html`<li class="${style}">
     <span class="time">${milliseconds(moment.atMs)}</span>${slice}
     <p>
-      ${verb && html`<b>${verb}</b>`} ${subject && clip(subject, 140)}
-      ${aside && html`<span class="muted">${aside}</span>`}
+      ${verb && html`<b>${verb}</b>`} ${subject && brief(subject)} ${aside && html`<span class="muted">${aside}</span>`}
     </p>
   </li>`;
 }
@@ -59,13 +63,16 @@ function gapRow({ omitted, ms }: Gap, slice: Html): Html {
 /** What got past each hold, in words. It is evidence, and need not be the cause. */
 function races(events: TimelineEvent[]): Content {
   const overtakers = events.filter((event) => event.overtook !== undefined && !isAsset(event));
-  return [...new Set(overtakers.map((event) => event.overtook!))].slice(0, 3).map((held) => {
-    const labels = [...new Set(overtakers.filter((event) => event.overtook === held).map((event) => event.label))];
+  const holds = new Set(events.filter(({ kind }) => kind === 'hold').map(({ label }) => label));
+  const overtaken = [...holds].filter((held) => overtakers.some((event) => event.overtook === held));
+  return overtaken.slice(0, 3).map((held) => {
+    const all = [...new Set(overtakers.filter((event) => event.overtook === held).map((event) => event.label))];
+    const labels = all.filter((label) => !all.some((frame) => frame.endsWith(` on ${label}`)));
     const named = labels
       .slice(0, 3)
-      .map((label, index) => [index > 0 && ', ', html`<b class="overtook">${clip(label, 140)}</b>`]);
+      .map((label, index) => [index > 0 && ', ', html`<b class="overtook">${brief(label)}</b>`]);
     const rest = labels.length > 3 && ` and ${labels.length - 3} more`;
-    return html`<p class="race"><b class="held">${clip(held, 140)}</b> was overtaken by ${named}${rest}.</p>`;
+    return html`<p class="race"><b class="held">${brief(held)}</b> was overtaken by ${named}${rest}.</p>`;
   });
 }
 

@@ -72,31 +72,61 @@ function momentsOf(events: TimelineEvent[]): Moment[] {
     const { kind, atMs, endMs, forwarded } = event;
     // The hold or the fault that stopped a request has the row for its way in.
     if (forwarded === 'never') return [];
-    if (kind !== 'request' && !BARS.includes(kind)) return [{ event, edge: 'whole', atMs, times: 1 }];
+    if (kind !== 'request' && !BARS.includes(kind)) return [{ event, edge: 'whole', atMs, times: event.count ?? 1 }];
     const start: Moment[] = forwarded ? [] : [{ event, edge: 'start', atMs, times: 1 }];
     return endMs === undefined ? start : [...start, { event, edge: 'end', atMs: Math.max(atMs, endMs), times: 1 }];
   });
   const moments: Moment[] = [];
   for (const moment of edges.sort((a, b) => a.atMs - b.atMs)) {
     const last = moments.at(-1);
-    if (last?.event === moment.event && isTraffic(last) && !last.event.failed) last.edge = 'whole';
-    else moments.push(moment);
+    if (last?.event === moment.event && isTraffic(last)) last.edge = 'whole';
+    else if (!endsStream(moment, last) && !reopens(moment, last)) moments.push(moment);
   }
-  return withoutRepeats(moments);
+  return withoutRepeats(withStepsJoined(moments));
 }
 
-/** A poll, or a stream of like frames, is one row. */
-function withoutRepeats(moments: Moment[]): Moment[] {
-  const keyOf = ({ event, edge }: Moment): string =>
-    JSON.stringify([edge, event.kind, event.lane, event.label, event.detail, event.failed, event.overtook]);
-  const distinct: Moment[] = [];
+/** A stream's clean end says nothing that its last frame did not. */
+function endsStream({ event, edge }: Moment, last: Moment | undefined): boolean {
+  const isCleanEnd = event.kind === 'request' && edge === 'end' && !event.failed;
+  return isCleanEnd && last?.event.kind === 'frames' && last.event.label.endsWith(` on ${event.label}`);
+}
+
+/** A router that replaces the history entry as it starts has not opened the page again. */
+function reopens({ event }: Moment, last: Moment | undefined): boolean {
+  return event.kind === 'navigation' && last?.event.kind === 'navigation' && last.event.label === event.label;
+}
+
+/** `step(20)` is twenty holds, each with its frame. With nothing between them, they are one row. */
+function withStepsJoined(moments: Moment[]): Moment[] {
+  const isStep = (moment?: Moment): moment is Moment => moment?.edge === 'end' && moment.event.endedBy === 'step';
+  const joined: Moment[] = [];
   for (const moment of moments) {
-    const last = distinct.at(-1);
-    const times = moment.event.count ?? 1;
-    if (last && !BARS.includes(moment.event.kind) && keyOf(last) === keyOf(moment)) last.times += times;
-    else distinct.push({ ...moment, times });
+    const [step, frame, held] = [joined.at(-3), joined.at(-2), joined.at(-1)];
+    const alike = [step, frame].every((other) => other?.event.label === moment.event.label);
+    if (isStep(moment) && isStep(step) && alike && held?.event === moment.event) {
+      step.times++;
+      joined.length -= 2;
+    } else joined.push(moment);
   }
-  return distinct;
+  return joined;
+}
+
+/** Like traffic, such as a poll or a stream of tokens, is one row until something is done to the app. */
+function withoutRepeats(moments: Moment[]): Moment[] {
+  const firsts = new Map<string, Moment>();
+  return moments.filter((moment) => {
+    const { kind, lane, label, detail, failed, overtook, direction } = moment.event;
+    if (kind === 'shot' || kind === 'check') return true;
+    if (kind === 'fault' || kind === 'navigation' || BARS.includes(kind)) {
+      firsts.clear();
+      return true;
+    }
+    const key = JSON.stringify([moment.edge, kind, lane, label, detail, failed, overtook, direction]);
+    const first = firsts.get(key);
+    if (first) first.times += moment.times;
+    else firsts.set(key, moment);
+    return !first;
+  });
 }
 
 /** Splits the moments into stretches of plain traffic, and the single moments between them. */
@@ -116,7 +146,7 @@ function stretches(moments: Moment[]): Moment[][] {
  */
 function thin(stretch: Moment[]): Moment[] {
   if (stretch.length <= 6) return stretch;
-  const notable = stretch.filter((moment) => overtakes(moment) || (moment.event.failed && moment.edge === 'end'));
+  const notable = stretch.filter((moment) => overtakes(moment) || (moment.event.failed && moment.edge !== 'start'));
   const kept = new Set([...stretch.slice(0, 3), ...notable.slice(0, 3), ...notable.slice(-2), ...stretch.slice(-2)]);
   return stretch.filter((moment) => kept.has(moment));
 }
