@@ -86,6 +86,9 @@ export default class HoldframeReporter implements Reporter {
       if (result.retry > 0) return;
       void send({ holdframe: 'run', id: spec.id, repeat: test.repeatEachIndex, ending: endingOf(test, result) });
     } else if (test.outcome() === 'unexpected' && result.retry === test.retries) {
+      const ending = endingOf(test, result);
+      // A sign-in is the first to meet a flag that names no revision.
+      if (ending.record?.wrongCall) void send({ holdframe: 'run', id: '', repeat: 0, ending });
       const where = `"${test.title}" of the project ${test.parent.project()!.name}`;
       void send({ holdframe: 'error', message: `${where} failed: ${result.errors.map(textOf).join('\n')}` });
     }

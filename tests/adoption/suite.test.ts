@@ -62,6 +62,7 @@ const project = createProject(
       test.use({ revisions: { before: 'main' } });
       test('keeps the last word', async ({ page, gateway, evidence, heading }) => {
         ${REPRODUCTION}
+        if (/"side"/.test(Object.values(process.env).join())) throw new Error('The side is known.');
         if ((await heading.textContent()) !== 'user=ada') throw new Error('The cookie is lost.');
         if ((await page.locator('h2').textContent()) !== 'dark') throw new Error('localStorage is lost.');
       });`,
