@@ -189,3 +189,30 @@ test('the record has page errors, and no secret or path', () => {
   expect(record.checks[1]!.message).toContain('[redacted] in ./cases.spec.js');
   expect(JSON.stringify(record)).not.toMatch(/in-query|in-header|sk-planted|holdframe-test-|user-agent/);
 });
+
+test('a race that was not staged, or a backend that died, makes a failed check broken', async () => {
+  const spec = (title: string, body: string) =>
+    `test('${title}', async ({ page, gateway, evidence }) => { await page.goto('/'); ${body} });`;
+  const withApp = createProject({
+    'server.js': `import { createServer } from 'node:http';
+      createServer(({ url }, response) => (url === '/die' ? process.exit(3) : response.end('up'))).listen(process.env.PORT, '127.0.0.1');`,
+    'playwright.config.js': `import { defineConfig } from 'holdframe';
+      export default defineConfig({ use: { app: { command: 'node server.js' } }, projects: [{ name: 'one' }] });`,
+    'app.spec.js': [
+      `import { test, expect } from 'holdframe';`,
+      spec('armed before', `gateway.holdRequest('/never'); ${FAILS}`),
+      spec('armed after', `${FAILS} gateway.holdRequest('/never');`),
+      spec('optional', `gateway.holdRequest('/never', { optional: true }); ${FAILS}`),
+      spec('no check', `gateway.holdRequest('/never');`),
+      spec('died', `${FAILS} await page.goto('/die').catch(() => {}); await new Promise(() => {});`),
+    ].join('\n'),
+  });
+  const outcomes = Object.entries(await recordsOf(withApp)).map(([title, { record }]) => [title, record.outcome]);
+  expect(Object.fromEntries(outcomes)).toEqual({
+    'armed before': 'broken',
+    'armed after': 'check-failed',
+    optional: 'check-failed',
+    'no check': 'broken',
+    died: 'broken',
+  });
+});

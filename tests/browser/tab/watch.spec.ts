@@ -129,6 +129,8 @@ test('a wrong call names its remedy', async ({ page, tab }) => {
   await expect(tab.watch('text=there')).rejects.toThrow('is not a CSS selector');
   await expect(tab.watch(page.locator('p') as never)).rejects.toThrow('takes a CSS selector as a string');
   const watch = await tab.watch('p');
-  await expect(expect(watch).toAlways((() => {}) as never)).rejects.toThrow('It must return true or false');
+  await expect(watch).toAlways(({ count }) => count);
+  await expect(watch).toNever(({ text }) => text.match(/gone/));
+  await expect(expect(watch).toAlways(() => {})).rejects.toThrow('It must return true or false');
   await expect(expect(Promise.resolve(watch) as never as Watch).toAlways(() => true)).rejects.toThrow('takes a watch');
 });
