@@ -40,7 +40,7 @@ export interface Gate {
 
 export class RequestHold extends Hold {
   readonly label = this.exchange.label;
-  readonly direction = this.exchange.service === POINTS ? 'point' : 'to-server';
+  readonly direction: 'point' | 'to-server' = this.exchange.service === POINTS ? 'point' : 'to-server';
 
   constructor(
     exchange: Exchange,
