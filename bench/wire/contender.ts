@@ -1,0 +1,59 @@
+// One contender in front of the origin, in a process of its own. It loads only its own code.
+import { once } from 'node:events';
+import net from 'node:net';
+
+export type Name = keyof typeof CONTENDERS;
+
+export interface Usage {
+  rssMb: number;
+  /** Heap and buffers after a full collection. */
+  retainedMb: number;
+}
+
+const CONTENDERS = { holdframe, pipe, mockttp };
+
+/** With its journal and timeline on, and a barrier armed on every stream that no frame matches. */
+async function holdframe(origin: string): Promise<string> {
+  const { Listeners } = await import('../../server/gateway/listeners.js');
+  const { createGateway } = await import('../../server/gateway/gateway.js');
+  const { noHost } = await import('../../server/gateway/host.js');
+  const listeners = new Listeners();
+  const url = await listeners.open('app');
+  listeners.forward('app', { url: origin, deployment: false });
+  listeners.traffic.begin({
+    ...noHost(),
+    abort: (error) => {
+      throw error;
+    },
+  });
+  const match = process.argv[4] === 'json' ? { json: { type: 'done' } } : { event: 'done' };
+  createGateway(listeners.traffic, url).holdFrame({ url: '/**', ...match });
+  return url;
+}
+
+async function pipe(origin: string): Promise<string> {
+  const server = net.createServer({ noDelay: true }, (client) => {
+    const upstream = net.connect({ port: Number(new URL(origin).port), host: '127.0.0.1', noDelay: true });
+    client.on('error', () => upstream.destroy()).pipe(upstream);
+    upstream.on('error', () => client.destroy()).pipe(client);
+  });
+  await once(server.listen({ port: 0, host: '127.0.0.1', backlog: 4096 }), 'listening');
+  return `http://127.0.0.1:${(server.address() as net.AddressInfo).port}`;
+}
+
+async function mockttp(origin: string): Promise<string> {
+  const server = (await import('mockttp')).getLocal();
+  await server.start();
+  await server.forAnyRequest().always().thenForwardTo(origin);
+  return `http://127.0.0.1:${server.port}`;
+}
+
+process.on('disconnect', () => process.exit());
+process.on('message', () => {
+  // Buffers are freed by the collection after the one that finds them unused.
+  gc!();
+  gc!();
+  const { rss, heapUsed, external } = process.memoryUsage();
+  process.send!({ rssMb: rss / 1e6, retainedMb: (heapUsed + external) / 1e6 } satisfies Usage);
+});
+process.send!(await CONTENDERS[process.argv[2] as Name](process.argv[3]!));
