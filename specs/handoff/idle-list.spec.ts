@@ -17,10 +17,12 @@ for (const defect of ['handoff-reconcile', 'handoff-inflight', 'handoff-optimist
       await expect(chat.answers).toContainText('this week.');
 
       const rows = await tab.watch('.activity');
-      const live = await evidence.shot('the pane, with done held', { locator: page.getByRole('main') });
+      const pane = { locator: page.getByRole('main') };
+      const live = await evidence.shot('the pane, before the idle list', pane);
       await idleLists.step();
       await expect(chat.link('Launch')).toContainText('1 reply');
-      const idle = await evidence.shot('the pane, after the idle list', { locator: page.getByRole('main') });
+      await evidence.shot('the sidebar says idle, and done is held');
+      const idle = await evidence.shot('the pane, after the idle list', pane);
       await done.release();
       await idleLists.disarm();
 

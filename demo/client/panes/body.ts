@@ -149,7 +149,7 @@ export class BodyPane extends Pane {
       for await (const event of framesOf<TurnEvent>(await fetch(url, { ...init, signal }))) {
         if (signal.aborted) return;
         reply = advance(reply?.parts ?? [], event);
-        if (event.type === 'start') void directory.refresh();
+        if (event.type !== 'part') void directory.refresh();
         if (event.type === 'done') return this.settle([reply]);
         // A new generation starts empty. Until it has something, the old partial is better than nothing.
         if (reply.parts.length > 0) onReply(reply);

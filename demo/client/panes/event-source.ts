@@ -92,6 +92,7 @@ export class EventSourcePane extends Pane {
       this.saved = this.messages;
       this.optimistic = this.inflight = this.streamId = undefined;
       this.edits++;
+      void directory.refresh();
     }
     this.changed();
   }
