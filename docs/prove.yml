@@ -30,7 +30,7 @@ jobs:
         # File names are written by the author of the pull request. They travel as JSON, and never as shell text.
         run: |
           specs=$(git diff --name-only -z -M100% --diff-filter=AM HEAD^1 HEAD -- "$SPECS" |
-            jq -Rsc 'split("\u0000")[:-1]')
+            jq -Rsc 'split("\u0000") - [""]')
           echo "specs=$specs" >> "$GITHUB_OUTPUT"
 
   prove:

@@ -48,6 +48,7 @@ test.runIf(await installed('jq'))("the users' workflow proves the specs that a p
   };
   await runStep('select', 'changed');
   const SPECS = project.read('output').replace(/^specs=/, '');
+  expect(JSON.parse(SPECS)).toEqual([added]);
   // One spec leaves the second shard empty, as most pull requests will.
   for (const SHARD of ['1', '2']) await runStep('prove', 'prove', { SPECS, SHARD, SHARDS: '2' });
   await runStep('merge', 'merge');

@@ -10,7 +10,7 @@ test('trpc: results that arrive in one burst are all shown', async ({ page, gate
   await page.getByRole('button', { name: 'Search' }).click();
 
   // The other lines and the stream's end queue behind the first, and then reach the page together.
-  await gateway.seen({ url: '/trpc/trains', text: '18:55' });
+  await gateway.seen({ url: '/trpc/trains', text: '[[]]' }); // The generator's return, which is the last line.
   await gateway.idle();
   await firstTrain.release();
   await expect(page.getByRole('status')).toHaveText(/Done|Failed/);

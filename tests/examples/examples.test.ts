@@ -39,11 +39,20 @@ describe('holdframe prove', () => {
   });
 });
 
+const JOURNEYS = ['journey', '--project', 'desktop'];
+
 test.for([
   { name: 'the Vite project passes at both widths', args: ['vite-chat'], passed: 6 },
-  { name: 'the journeys pass', args: ['journey', '--project', 'desktop'], passed: bugs.length },
-])('$name', async ({ args, passed }) => {
-  const run = await examples.playwright([...args, '--output', scratch.path('test-results')]);
+  { name: 'the journeys pass on the fixed releases', args: JOURNEYS, passed: 6 },
+  {
+    name: 'the journeys pass on the buggy releases',
+    // Nothing but the machine's speed keeps these two out of their races.
+    args: [...JOURNEYS, '--grep-invert', 'trpc|turbo'],
+    env: { RELEASE: 'buggy' },
+    passed: 4,
+  },
+])('$name', async ({ args, env, passed }) => {
+  const run = await examples.playwright([...args, '--output', scratch.path('test-results')], { env });
   expect(run.exitCode, run.all).toBe(0);
   expect(run.all).toContain(`${passed} passed`);
 });

@@ -38,13 +38,11 @@ export function captionOf(moment: Moment): Caption {
     case 'down':
       return ends ? { style: 'down', verb: 'Up again', note: lasted } : { style: 'down', verb: 'Down', subject, note };
     case 'freeze':
-      return ends
-        ? { style: 'asleep', verb: 'Thawed', note: lasted }
-        : { style: 'asleep', verb: 'Frozen', subject, note };
-    case 'hide':
-      return ends
-        ? { style: 'asleep', verb: 'Shown', note: lasted }
-        : { style: 'asleep', verb: 'Hidden', subject, note };
+    case 'hide': {
+      const [away, back] = kind === 'freeze' ? ['Frozen', 'Thawed'] : ['Hidden', 'Shown'];
+      const whichTab = subject.replace(/(?:: )?(?:frozen|hidden)$/, '');
+      return { style: 'asleep', verb: ends ? back : away, subject: whichTab, note: ends ? lasted : note };
+    }
     case 'bad-frame':
       if (ends) return { style: 'failed', verb: 'Bad frame ends', note: lasted };
       return { style: 'failed', verb: 'Bad frame', subject, note };

@@ -43,7 +43,7 @@ function brief(label: string): string {
 
 function momentRow(moment: Moment, slice: Html): Html {
   const { style, verb, subject, note } = captionOf(moment);
-  const aside = [note && clip(note, 100), moment.times > 1 && `×${moment.times}`].filter(Boolean).join(' ');
+  const aside = [note && clip(note, 100), moment.times > 1 && `×${moment.times}`].filter(Boolean).join(', ');
   return html`<li class="${style}">
     <span class="time">${milliseconds(moment.atMs)}</span>${slice}
     <p>
