@@ -13,14 +13,12 @@ import { Matcher } from './match/matcher.js';
 import { explainMiss, explainMissedPoint, explainStarvation } from './nearest.js';
 import type { Traffic } from './traffic.js';
 import { waitForFirst } from './waits/first.js';
-import { waitUntilQuiet } from './waits/idle.js';
+import { QUIET_MS, waitUntilQuiet } from './waits/idle.js';
 import { waitUntilSeen } from './waits/seen.js';
 import { Site } from './waits/site.js';
 import { seconds, timeoutOf } from './waits/wait.js';
 
 type Call = Exclude<keyof Gateway, 'url'>;
-
-const QUIET_MS = 250;
 
 /** The `gateway` of one test. `url` is the address that the page uses. */
 export function createGateway(traffic: Traffic, url: string): Gateway {

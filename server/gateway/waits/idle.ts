@@ -3,6 +3,8 @@ import { isHeartbeat } from '../frames/conventions.js';
 import type { Traffic } from '../traffic.js';
 import { until } from './wait.js';
 
+export const QUIET_MS = 250;
+
 export interface Quiet {
   quietMs: number;
   timeoutMs: number;
