@@ -1,4 +1,4 @@
-import { symlinkSync } from 'node:fs';
+import { cpSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createProject, ROOT } from './support/project.js';
@@ -38,6 +38,11 @@ describe('the written spec runs', () => {
       'package.json': JSON.stringify({ scripts: { build: 'cp source.js built.js', start: 'node built.js' } }),
       'source.js': `const { createServer } = require('node:http');\n${SERVE}`,
     });
+    // Playwright would turn a linked package into CommonJS too, so this one is copied, as an installed one is.
+    const installed = project.path('node_modules/holdframe');
+    rmSync(installed);
+    for (const part of ['package.json', 'dist']) cpSync(join(ROOT, part), join(installed, part), { recursive: true });
+    symlinkSync(join(ROOT, 'node_modules'), join(installed, 'node_modules'));
     await expectToPass(project, 1);
   });
 

@@ -65,7 +65,7 @@ test('a spec shows both revisions, each check on each side, and its first bad fr
   await open({ scenarios: [{ ...made.illustrated('rows'), warnings: ['The page laid out at 980 px.'] }] });
 
   await expect(page.locator('.revision')).toHaveText([/main\s+0123456789ab\s+failed/, /working tree\s+passed/]);
-  await expect(page.locator('.check .before')).toContainText(/failed in 3 of 3 runs\s*Expected: 3\s+Received: 0/);
+  await expect(page.locator('.check .before')).toContainText(/failed in 3 of 3 runs[^]*Expected: 3\s+Received: 0/);
   await expect(page.locator('.check .after')).toContainText('passed in 3 of 3 runs');
   await expect(page.getByText('First bad frame, on screen for 46 ms')).toBeVisible();
   await expect(page.getByText('The page laid out at 980 px.')).toBeVisible();
@@ -73,6 +73,19 @@ test('a spec shows both revisions, each check on each side, and its first bad fr
   expect(await colourAt(page.getByAltText('Before: held'), 0.5)).toEqual([200, 0, 0]);
   expect(await colourAt(page.getByAltText('After: held'), 0.5)).toEqual([0, 200, 0]);
   expect(await colourAt(page.getByAltText('Diff: held'), 0.5)).toEqual([0, 0, 200]);
+});
+
+test('a shot that is the same on both sides is folded beside one that differs', async ({ page, made, open }) => {
+  const scenario = made.illustrated('rows');
+  const same = { name: 'opened', path: made.image([9, 9, 9]) };
+  for (const { runs } of [scenario.before, scenario.after]) runs[0].shots.unshift(same);
+  scenario.diffs.push({ ...same, pixels: 0, ratio: 0 });
+  await open({ scenarios: [scenario] });
+
+  await expect(page.getByAltText('After: held')).toBeVisible();
+  await expect(page.getByAltText('After: opened')).toBeHidden();
+  await page.getByText('the same on both sides').click();
+  await expect(page.getByAltText('After: opened')).toBeVisible();
 });
 
 test('a flaky side lists its repeats, and draws one run of each kind', async ({ page, made, open }) => {

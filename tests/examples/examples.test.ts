@@ -37,6 +37,12 @@ describe('holdframe prove', () => {
       expect(diffs).toHaveLength(1);
     }
   });
+
+  test("htmx's timeline says that the 502 never came from its server", () => {
+    const { before } = scratch.results('proof').scenarios.find(({ file }) => file === 'htmx/reconnect.spec.ts')!;
+    const { events } = JSON.parse(scratch.read(`proof/${before.runs[0].timeline}`));
+    expect(events.filter(({ forwarded }) => forwarded)).toMatchObject([{ detail: '502', forwarded: 'never' }]);
+  });
 });
 
 const JOURNEYS = ['journey', '--project', 'desktop'];
