@@ -10,10 +10,12 @@ const KEEP_MS = 24 * 3600_000;
 
 /** What the workers of one run have worked out, on disk because Playwright replaces a worker after every failure. */
 export class RunMemory {
-  readonly dir: string;
+  private made?: string;
 
-  constructor(runId: string) {
-    this.dir = scratchDir('runs', digest(runId));
+  constructor(private readonly runId: string) {}
+
+  get dir(): string {
+    return (this.made ??= scratchDir('runs', digest(this.runId)));
   }
 
   /** Only the first to ask does the work. The others get its result, or its HoldframeError. */

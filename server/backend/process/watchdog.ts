@@ -1,8 +1,10 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { pathToFileURL } from 'node:url';
 import { HoldframeError } from '../../errors.js';
 import type { Env } from '../config.js';
+import { PACKAGE_ROOT } from '../paths.js';
 import { signalFamily, type Family } from './family.js';
 
 /** Something to undo if this process ends before it has tidied up. */
@@ -15,6 +17,9 @@ while IFS= read -r line; do chores=$line; done
 [ "$chores" = '[]' ] || printf %s "$chores" | "$0" --input-type=module -e "$1" "$2"`;
 const REAPER = `const { doChores } = await import(process.argv[1]);
 doChores(JSON.parse((await import('node:fs')).readFileSync(0, 'utf8')));`;
+
+/** Not `import.meta.url`, which in a spec is that of the bundle. */
+const OWN_URL = pathToFileURL(`${PACKAGE_ROOT}/dist/server/backend/process/watchdog.js`).href;
 
 const chores = new Set<Chore>();
 let watchdog: Socket | undefined;
@@ -51,7 +56,7 @@ function publish(): void {
 
 function startWatchdog(): Socket {
   if (process.platform === 'win32') throw new HoldframeError('holdframe needs Linux or macOS. On Windows, use WSL.');
-  const child = spawn('/bin/sh', ['-c', SCRIPT, process.execPath, REAPER, import.meta.url], {
+  const child = spawn('/bin/sh', ['-c', SCRIPT, process.execPath, REAPER, OWN_URL], {
     detached: true, // Out of reach of Ctrl-C.
     stdio: ['pipe', 'ignore', 'ignore'],
     cwd: '/',

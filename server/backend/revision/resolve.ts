@@ -23,6 +23,11 @@ export async function resolve(project: Project, revision?: Revision, instruments
   return { ...found, env, url, info: { label: labelOf(configDir, parts), commit: url ? undefined : commit } };
 }
 
+/** The working tree, for a run that writes no evidence and so has no need to ask git for its commit. */
+export function workingTree({ configDir }: Project): Source {
+  return { info: { label: labelOf(configDir, {}) }, env: {}, from: configDir, to: configDir, root: configDir };
+}
+
 /** The git tree of what is on disk under `root`. */
 export function treeOnDisk(project: Project, root: string): Promise<string> {
   return project.memory.once(['tree', root], async () => {

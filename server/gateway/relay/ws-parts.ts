@@ -1,6 +1,6 @@
 // ws exports its frame parser and writer, but its types leave them out.
+import { createRequire } from 'node:module';
 import type { Writable } from 'node:stream';
-import * as ws from 'ws';
 
 interface Parts {
   Receiver: new (options: object) => Writable;
@@ -8,12 +8,18 @@ interface Parts {
   Sender: { frame(data: Buffer, options: object): Buffer[] };
 }
 
-const { Receiver, PerMessageDeflate, Sender } = ws as unknown as Parts;
+let loaded: Parts | undefined;
+
+/** Loaded at first use, so that an app with no WebSocket does not wait for it. */
+function ws(): Parts {
+  return (loaded ??= createRequire(import.meta.url)('ws') as Parts);
+}
 
 export const OPCODES = { continuation: 0, text: 1, binary: 2, close: 8, ping: 9, pong: 10 };
 
 /** Emits `message`, `ping`, `pong` and `conclude` for the bytes written to it. */
 export function createParser(options: { fromClient: boolean; deflate: boolean; maxPayload: number }): Writable {
+  const { Receiver, PerMessageDeflate } = ws();
   const { fromClient: isServer, maxPayload } = options;
   // With no parameters it keeps the largest window between messages, which reads whatever the two ends agreed.
   const deflate = options.deflate
@@ -26,7 +32,7 @@ export function createParser(options: { fromClient: boolean; deflate: boolean; m
 }
 
 export function encodeFrame(data: Buffer, opcode: number, fin: boolean, mask: boolean): Buffer[] {
-  return Sender.frame(data, { opcode, fin, mask, readOnly: true, rsv1: false });
+  return ws().Sender.frame(data, { opcode, fin, mask, readOnly: true, rsv1: false });
 }
 
 /** 1005 stands for a close frame that had no code. */

@@ -1,0 +1,21 @@
+// Joins what a spec imports into a few files. Playwright's loader costs each process a round trip for every import,
+// which for some 150 small modules takes longer than starting the app.
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+import { ROOT } from './shell.js';
+
+// As deep as the modules that find the package's root from their own place.
+const outdir = `${ROOT}dist/fixtures/bundle`;
+
+rmSync(outdir, { recursive: true, force: true });
+await build({
+  absWorkingDir: ROOT,
+  entryPoints: ['dist/fixtures/index.js'],
+  outdir,
+  bundle: true,
+  splitting: true,
+  format: 'esm',
+  platform: 'node',
+  packages: 'external',
+  logLevel: 'warning',
+});
