@@ -26,6 +26,7 @@ const FILES = {
   // The debugging port lets this test be the user at the panel's window.
   'playwright.config.js': `import { defineConfig } from 'holdframe';
     export default defineConfig({
+      timeout: 60_000,
       use: {
         app: { command: 'node server.js' },
         revisions: { before: { env: { ENDING: 'lost' } } },
@@ -35,12 +36,13 @@ const FILES = {
     });`,
   'reply.spec.js': `import { test, expect } from 'holdframe';
     test('the reply ends', async ({ page, context, gateway, tab, evidence }) => {
+      const startedAt = Date.now() - test.info()._timeoutManager.defaultSlot().elapsed;
       const frames = gateway.holdFrame('/events');
       await page.goto('/');
       await frames.reached();
       const text = await tab.watch('p');
       const waiting = await evidence.shot('waiting');
-      if (process.env.HURRY) test.setTimeout(Date.now() - test.info()._startWallTime + Number(process.env.HURRY));
+      if (process.env.HURRY) test.setTimeout(Date.now() - startedAt + Number(process.env.HURRY));
       await frames.step();
       test.setTimeout(60_000);
       expect(await page.evaluate('blurs')).toBe(0);
@@ -66,7 +68,7 @@ test.skipIf(!hasXvfb)('--headed proves without stopping', async () => {
 });
 
 test.skipIf(!hasXvfb)('--pause shows what is held, and waits for the user past the time-out', async () => {
-  const HURRY = 3000;
+  const HURRY = 5000;
   const port = await freePort();
   const project = createProject(FILES);
   const run = project.holdframe([...PROVE, '--pause'], {
