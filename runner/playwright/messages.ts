@@ -59,6 +59,8 @@ export interface Plan {
   configDir: string;
   /** This shard's specs, without those of dependency projects. */
   specs: Spec[];
+  /** How many specs all shards have together. */
+  selected: number;
   /** A digest of all shards' specs and of the revisions that they declare. */
   digest: string;
   /** Whether the config or any selected file, in any shard, names a before revision. */

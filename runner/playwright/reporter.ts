@@ -13,8 +13,9 @@ type Preprocess = Parameters<NonNullable<Reporter['preprocess']>>[0];
 export default class HoldframeReporter implements Reporter {
   private readonly settings = JSON.parse(process.env[REPORTER_ENV]!) as ReporterSettings;
   private specs = new Map<TestCase, Spec>();
-  private selection: Pick<Plan, 'loaded' | 'digest' | 'declaresBefore' | 'redact' | 'webServer'> = {
+  private selection: Omit<Plan, 'configDir' | 'specs'> = {
     loaded: false,
+    selected: 0,
     digest: '',
     declaresBefore: false,
     redact: [],
@@ -49,6 +50,7 @@ export default class HoldframeReporter implements Reporter {
     const root = JSON.stringify(configDir).slice(1, -1);
     this.selection = {
       loaded: true,
+      selected: firsts.length,
       digest: digestOf(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],

@@ -79,6 +79,8 @@ function argumentsOf(call: PlaywrightCall): string[] {
     // Failures are expected, and each has to be seen.
     '--retries=0',
     '--max-failures=0',
+    // One shard of several may have none. Where all have none, `finish` says so.
+    '--pass-with-no-tests',
     // A forgotten `.only` would pass for a proof of the whole suite.
     '--forbid-only',
     // The before side would fail on a missing snapshot and write it, and the after side pass on that.
@@ -122,12 +124,8 @@ class Listener {
       const message = `Playwright ended (${exit}) before it ran anything. Its error is above.`;
       throw typeof exit === 'string' ? new CallFailed(message) : new HoldframeError(message);
     }
-    const { narrowing, shard } = this.call;
-    if (plan.loaded && plan.specs.length === 0) {
-      const loads = this.errors.every((error) => error.includes('No tests found'));
-      if (narrowing?.named && !shard && loads) throw unnamed(narrowing.named.test);
-      if (this.errors.length > 0) throw unloadable(this.errors);
-    }
+    if (plan.loaded && plan.specs.length === 0 && this.errors.length > 0) throw unloadable(this.errors);
+    if (plan.loaded && plan.selected === 0) throw noSpec(this.call.narrowing?.named?.test);
     if (!this.ended) this.errors.push(`Playwright ended (${exit}) in the middle of its run.`);
     else if (exit !== 0 && !this.anyFailed && this.errors.length === 0) {
       this.errors.push(
@@ -152,22 +150,18 @@ class Listener {
   }
 }
 
-function unnamed(title: string): HoldframeError {
+function noSpec(scheduled: string | undefined): HoldframeError {
   return new HoldframeError(
-    `No spec found: the schedule is for "${title}", and no selected spec has that title. ` +
-      'If it was renamed, change `test` in the schedule.',
+    scheduled === undefined
+      ? 'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
+          '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.'
+      : `No spec found: the schedule is for "${scheduled}", and no selected spec has that title. ` +
+          'If it was renamed, change `test` in the schedule.',
   );
 }
 
 function unloadable(errors: string[]): HoldframeError {
-  const causes = errors.filter((error) => !error.includes('No tests found'));
-  if (causes.length === 0) {
-    return new HoldframeError(
-      'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
-        '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.',
-    );
-  }
-  const only = causes.some((cause) => cause.includes('--forbid-only'));
+  const only = errors.some((error) => error.includes('--forbid-only'));
   const remedy = only ? '\nRemove `.only`, and choose specs with a filter or --grep.' : '';
-  return new HoldframeError(`The specs could not be loaded.\n${[...new Set(causes)].join('\n')}${remedy}`);
+  return new HoldframeError(`The specs could not be loaded.\n${[...new Set(errors)].join('\n')}${remedy}`);
 }
