@@ -67,8 +67,13 @@ export class Casebook {
 
 /** The same symptom, and a fault on each of the same streams. */
 function explains(known: Suspect & { failing?: Observation }, suspect: Suspect): boolean {
-  const streams = (steps: Step[]): string[] => steps.map(({ at }) => streamOf(at));
+  const streams = (steps: Step[]): string[] => steps.map(victimOf);
   const sameError = suspect.pageError !== undefined && known.failing?.notes?.pageErrors.includes(suspect.pageError);
   const sameSymptom = known.check === suspect.check || sameError === true;
   return sameSymptom && streams(known.steps).every((stream) => streams(suspect.steps).includes(stream));
+}
+
+/** A restart or a freeze hits every stream, and the delivery only says when. */
+function victimOf({ action, service, at }: Step): string {
+  return action === 'restart' || action === 'freeze' ? `${action} ${service}` : streamOf(at);
 }

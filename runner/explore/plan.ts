@@ -15,7 +15,7 @@ export function stepsAt(points: Point[], faults: readonly Fault[]): Step[] {
       const ordered =
         action === 'split'
           ? fitting.filter(({ splittable }) => splittable).sort((a, b) => Number(b.wide) - Number(a.wide))
-          : fitting;
+          : fitting.filter(({ middle }) => !middle);
       return ordered.map((point) => stepAt(point, action));
     }),
   );

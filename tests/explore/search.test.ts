@@ -68,6 +68,12 @@ test('one check on one stream is one finding', async () => {
   ]);
 });
 
+test('one check under restarts is one finding, at whichever delivery', async () => {
+  const { found } = await search((steps) => steps.length > 0, { faults: ['restart'] });
+
+  expect(found.map(({ alike }) => alike.length)).toEqual([3]);
+});
+
 test('a failure that comes back four times in five is no finding', async () => {
   let runs = 0;
   const { found, flaky } = await search((steps) => on(steps, '/a') && ++runs !== 4, {});
@@ -105,6 +111,7 @@ test('points are what all baselines share, named without ids, counted as a barri
     delivery('response', `/chats/${id}`, { phase: 1 }),
     delivery('response', '/v1/items/12'),
     delivery('response', '/v1/items/12', { dull: true }),
+    ...[false, true, true, false].map((dull) => delivery('request', '/poll', { dull })),
     delivery('frame', '/model', { ofPage: false, terminal: true }, { service: 'model', terminal: true }),
     delivery('frame', '/events', { count: 5, wide: 2 }, { event: 'token' }),
     delivery('frame', '/events', { dull: true }, { event: 'ping' }),
@@ -121,6 +128,8 @@ test('points are what all baselines share, named without ids, counted as a barri
     'the 2nd response to GET /chats/*',
     'the response to GET /chats/new',
     'the response to GET /v1/items/*',
+    'the request GET /poll',
     'the closing frame on GET /model of model',
+    'the 4th request GET /poll',
   ]);
 });
