@@ -107,6 +107,11 @@ export class Project {
   private node(args: string[], { env, cwd = '.', under = [] }: RunOptions = {}) {
     const [file, ...rest] = [...under, process.execPath, ...args];
     const outer = { CI: undefined, GITHUB_STEP_SUMMARY: undefined, FORCE_COLOR: undefined, NO_COLOR: undefined };
-    return execa(file!, rest, { cwd: this.path(cwd), env: { ...outer, ...env }, all: true, reject: false });
+    return execa(file!, rest, {
+      cwd: this.path(cwd),
+      env: { ...outer, HOLDFRAME_CACHE_DIR: join(dirname(this.dir), 'cache'), ...env },
+      all: true,
+      reject: false,
+    });
   }
 }

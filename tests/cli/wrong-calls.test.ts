@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { createProject } from '../support/project.js';
+import { config, proven, spec, tiny } from './tiny.js';
+
+const project = createProject(
+  tiny(proven('fixed'), {
+    'playwright.config.js': config(''),
+    'only.spec.js': spec(`test.only('alone', () => {});`),
+    'typo.spec.js': spec('test(;'),
+  }),
+  { git: true },
+);
+
+test.for<[string, RegExp]>([
+  ['prove --befor main', /unknown option.*Did you mean --before/s],
+  ['prove --repeat 0', /--repeat.*whole number from 1/],
+  ['prove --shard 3/2', /--shard.*CURRENT\/TOTAL/],
+  ['prove --before=', /--before.*Is a variable unset/],
+  ['prove --grep (', /--grep.*backslash/],
+  ['prove --config nope.ts', /--config nope\.ts does not exist/],
+  ['prove --headed', /need a display.*xvfb-run/s],
+  ['prove --pause', /need a display/],
+  ['prove nothing-like-it --before main', /No spec found/],
+  ['prove a.spec --project tablet --before main', /"tablet" not found/],
+  ['prove a.spec --repeat 1', /No spec has a before revision.*--before main/],
+  ['prove only --before main', /Remove `\.only`/],
+  ['prove typo --before main', /could not be loaded.*typo\.spec\.js/s],
+  ['prove a.spec --before nope', /nope/],
+  ['merge', /missing required argument/],
+  ['proove', /Did you mean prove/],
+])('`%s` exits 2, and writes nothing', async ([args, message]) => {
+  if (/headed|pause/.test(args) && process.platform !== 'linux') return;
+  const run = await project.holdframe(args.split(' '), { env: { DISPLAY: undefined, WAYLAND_DISPLAY: undefined } });
+
+  expect(run.all).toMatch(message);
+  expect(run.exitCode).toBe(2);
+  expect(project.has('artifacts')).toBe(false);
+});
+
+test.for(['', 'prove', 'merge', 'explore'])('`%s --help` has examples', async (command) => {
+  const run = await project.holdframe([command, '--help'].filter(Boolean));
+
+  expect(run.exitCode).toBe(0);
+  expect(run.stdout).toMatch(new RegExp(`Examples?:\\n(.*\\n)* +holdframe ${command}`));
+});
