@@ -2,7 +2,7 @@ import type { Results, Scenario } from '../results.js';
 import type { ReportFiles } from './files.js';
 import { html, type Content, type Html } from './html.js';
 import { page } from './page.js';
-import { badge } from './parts.js';
+import { badge, notice, output } from './parts.js';
 import { scenarioDetails } from './scenario.js';
 import { ran, specsOf, whySkipped, type Spec } from './specs.js';
 import { headline, plural, tally, VERDICTS } from './wording.js';
@@ -26,7 +26,7 @@ export function report(files: ReportFiles, results: Results): string {
       ${evidence}
     </section>`;
   });
-  return page(`holdframe: ${headline(results.scenarios)}`, [
+  return page(`holdframe: ${headline(results.scenarios, results.errors)}`, [
     header(results, all),
     overview(specs, idOf),
     skipped(
@@ -47,7 +47,7 @@ function skipped(specs: Spec[], open: boolean): Content {
   </details>`;
 }
 
-function header({ scenarios, shard, command }: Results, specs: Spec[]): Html {
+function header({ scenarios, errors = [], shard, command }: Results, specs: Spec[]): Html {
   const meanings = tally(scenarios).map(({ verdict }) => {
     const { tone, meaning } = VERDICTS[verdict];
     return html`<li>${badge(tone, verdict)} <span class="muted">${meaning}</span></li>`;
@@ -55,7 +55,8 @@ function header({ scenarios, shard, command }: Results, specs: Spec[]): Html {
   const part = shard && ` · shard ${shard.current} of ${shard.total}`;
   return html`<header>
     <p class="brand">holdframe <span class="muted">${plural(specs.length, 'spec')}${part}</span></p>
-    <h1>${headline(scenarios)}</h1>
+    <h1>${headline(scenarios, errors)}</h1>
+    ${errors.map((error) => notice('bad', 'Error outside the specs', output(error)))}
     <ul class="meanings">
       ${meanings}
     </ul>

@@ -43,10 +43,11 @@ function skipped(specs: Spec[]): Markdown[] {
   return [gfm`### Skipped on both sides\n\n${table([gfm`Spec`, gfm`Why`], rows)}`];
 }
 
-function opening({ scenarios, shard, command }: Results): Markdown[] {
+function opening({ scenarios, errors = [], shard, command }: Results): Markdown[] {
   const part = shard ? ` (shard ${shard.current} of ${shard.total})` : '';
-  const title = gfm`## holdframe: ${headline(scenarios) + part}`;
-  return command ? [title, gfm`To reproduce:\n\n${codeBlock('sh', command)}`] : [title];
+  const title = gfm`## holdframe: ${headline(scenarios, errors) + part}`;
+  const failures = errors.map((error) => gfm`${MARKS.bad} **Error outside the specs:** ${clip(error, 600)}`);
+  return [title, ...failures, ...(command ? [gfm`To reproduce:\n\n${codeBlock('sh', command)}`] : [])];
 }
 
 function overview(specs: Spec[]): Markdown[] {

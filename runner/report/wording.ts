@@ -33,8 +33,9 @@ export function tally(scenarios: Scenario[]): { verdict: Verdict; count: number 
 }
 
 /** `1 flaky, 6 proven` */
-export function headline(scenarios: Scenario[]): string {
+export function headline(scenarios: Scenario[], errors: string[] = []): string {
   const counts = tally(scenarios).map(({ verdict, count }) => `${count} ${verdict}`);
+  if (errors.length > 0) counts.unshift(plural(errors.length, 'error'));
   return counts.join(', ') || 'no specs ran';
 }
 

@@ -53,6 +53,16 @@ test('a spec skipped on both sides is one row, and one that ran on a side keeps 
   expect(markdown).toContain('| journey | no before revision |');
 });
 
+test('an error outside the specs comes before the good verdicts', async () => {
+  const { project, made, summaryOf } = folder();
+
+  const markdown = await summaryOf({ schema: 1, errors: ['teardown threw'], scenarios: [made.scenario('rows')] });
+
+  for (const text of [markdown, project.read('report.html')]) {
+    expect(text).toMatch(/1 error, 1 proven[^]*Error outside the specs[^]*teardown threw[^]*rows/);
+  }
+});
+
 test('hostile text makes no markup, link, mention or table cell', async () => {
   const { made, summaryOf } = folder();
   const results = hostileResults(made);

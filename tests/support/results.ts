@@ -111,5 +111,5 @@ export function hostileResults(made: ReturnType<typeof evidenceIn>) {
   const side = { revision: { label: text, commit: text }, runs: [run] };
   const scenario = { ...made.scenario(text), file: text, project: text, reason: text, warnings: [text] };
   const both = { ...scenario, before: side, after: side };
-  return { schema: 1 as const, command: text, scenarios: [both, { ...both, title: `${text}2` }] };
+  return { schema: 1 as const, command: text, errors: [text], scenarios: [both, { ...both, title: `${text}2` }] };
 }
