@@ -1,6 +1,6 @@
 // What users do, with no barrier. `holdframe explore` reruns these under faults, so each check is one that a correct
 // app keeps under any single fault: none counts model calls, for instance, since a crash rightly causes a second.
-import { expect, test, type Evidence, type Gateway, type Revision } from 'holdframe';
+import { expect, test, type Evidence, type Gateway, type Revision, type Sample } from 'holdframe';
 import { ChatPage } from './chat.js';
 import { longChat } from './long-chat.js';
 
@@ -14,10 +14,7 @@ test('follow a research turn', async ({ page, tab, evidence }) => {
   await chat.send('Read the launch notes');
 
   await evidence.check('the answer arrives', () => answered(chat, 'this week.'));
-  await evidence.check('rows never vanish', async () => {
-    const counts = (await rows.samples()).map(({ count }) => count);
-    expect(counts).toEqual(counts.toSorted((a, b) => a - b));
-  });
+  await evidence.check('rows never vanish', () => expect(rows).toAlways(neverLess(({ count }) => count)));
 });
 
 test('ask two questions in a row', async ({ page, evidence }) => {
@@ -39,10 +36,9 @@ test.describe(() => {
     await chat.send('Book a table for Friday');
 
     await evidence.check('the answer arrives', () => answered(chat, 'Enjoy your evening!'));
-    await evidence.check('an answer never vanishes', async () => {
-      const shown = (await answers.samples()).map(({ text }) => text.includes('You'));
-      expect(shown.slice(shown.indexOf(true))).not.toContain(false);
-    });
+    await evidence.check('an answer never vanishes', () =>
+      expect(answers).toAlways(neverLess(({ text }) => Number(text.includes('You')))),
+    );
     await checkNothingDiscarded(evidence, gateway);
   });
 });
@@ -106,6 +102,12 @@ test('remove an agent that a colleague still uses', async ({ page, gateway, requ
     expect(page.getByRole('listitem').filter({ hasText: 'Birthday' })).toHaveCount(added.ok() ? 1 : 0),
   );
 });
+
+/** For `toAlways`: this measure of the screen is no less than in any earlier frame. */
+function neverLess(measure: (sample: Sample) => number): (sample: Sample) => boolean {
+  let most = 0;
+  return (sample) => measure(sample) === (most = Math.max(most, measure(sample)));
+}
 
 async function answered(chat: ChatPage, ending: string): Promise<void> {
   await expect(chat.answers.last()).toContainText(ending);
