@@ -43,7 +43,7 @@ beforeAll(async () => {
 test('only the build, its types and the command are shipped', () => {
   const files = tarball.files.map(({ path }) => path);
   const needed =
-    /^(package\.json|README\.md|LICENSE|bin\/holdframe\.js|dist\/(server|fixtures|runner)\/.*\.(js|d\.ts))$/;
+    /^(package\.json|README\.md|LICENSE|bin\/holdframe\.js|dist\/(server|fixtures|runner)\/.*\.(js|esm|d\.ts))$/;
   expect(files.filter((file) => !needed.test(file))).toEqual([]);
   expect(files).toEqual(expect.arrayContaining(['dist/fixtures/index.d.ts', 'dist/server/point.js']));
 });
@@ -94,3 +94,12 @@ test.for([
     expect(project.results().scenarios).toMatchObject([{ project: 'phone', verdict: 'proven' }]);
   },
 );
+
+test('linked, it loads in a CommonJS project', async () => {
+  const project = createProject({
+    'package.json': '{}',
+    'playwright.config.ts': "import { defineConfig } from 'holdframe'; export default defineConfig({});",
+    'a.spec.ts': "import { test } from 'holdframe'; test('loads', () => {});",
+  });
+  expect((await project.playwright(['--list'])).all).toContain('Total: 2 tests');
+});
