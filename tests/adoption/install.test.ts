@@ -70,7 +70,7 @@ test.for([
       'tsconfig.json':
         '{ "compilerOptions": { "module": "nodenext", "strict": true, "noEmit": true, "types": ["node"] } }',
     });
-    const holdframe = from === 'a tarball' ? source.path(tarball.filename) : `git+${pathToFileURL(source.dir)}`;
+    const holdframe = from === 'a tarball' ? source.path(tarball.filename) : `git+${pathToFileURL(source.dir).href}`;
     const peers = ['@playwright/test', '@types/node'].map((name) => `${name}@${versionOf(name)}`);
     await shell(project, 'npm', 'install', '--save-dev', '--prefer-offline', '--no-audit', holdframe, ...peers);
     project.git('init', '--initial-branch=main');
