@@ -63,8 +63,7 @@ api.get('/chats/:chat/streams/:id', (request, response) => {
 api.get('/chats/:chat/events', (request, response) => {
   const { id, events } = sessionOf(request).log;
   const since = Number(request.query.since ?? -1);
-  const log = events.length > 0 ? id : undefined;
-  response.json({ log, index: events.length - 1, events: events.slice(since + 1) } satisfies EventPage);
+  response.json({ log: id, index: events.length - 1, events: events.slice(since + 1) } satisfies EventPage);
 });
 
 api.post('/chats/:chat/stop', (request, response) => {

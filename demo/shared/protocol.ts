@@ -62,9 +62,10 @@ export interface ActiveStream {
   checkpoint: Part[];
 }
 
-/** `index` is that of the log's last event, or -1 if the server knows no log for this chat. */
 export interface EventPage {
-  log?: string;
+  /** Changes when the server restarts. */
+  log: string;
+  /** That of the log's last event, or -1 for "unknown": this process has logged nothing for the chat. */
   index: number;
   events: TurnEvent[];
 }

@@ -20,7 +20,7 @@ describe('at the root', () => {
     const { exitCode, all } = await root.holdframe(['prove', '--repeat', '1', '--out', scratch.path('out')]);
     expect(exitCode, all).toBe(0);
 
-    const judged = scratch.results('out').scenarios.filter(({ file }) => file !== 'specs/journeys.spec.ts');
+    const judged = scratch.results('out').scenarios.filter(({ verdict }) => verdict !== 'skipped');
     const verdicts = judged.map(({ title, project, verdict }) => `${title.split(':')[0]} ${project} ${verdict}`);
     const guards = ['handoff guard', 'resync guard', 'resume guard'];
     const expected = ['desktop', 'phone'].flatMap((project) => [

@@ -60,6 +60,7 @@ export class BodyPane extends Pane {
     const question = this.transcript.findLast((message) => message.role === 'user');
     if (!question) return;
     const turn = (this.turn = { question });
+    this.transcript = merge(this.transcript, [replyOf(question.replyId)]);
     this.notices = [];
     this.show('replying');
     const deleted = await this.deleteReply(turn);
@@ -151,8 +152,8 @@ export class BodyPane extends Pane {
         reply = advance(reply?.parts ?? [], event);
         if (event.type !== 'part') void directory.refresh();
         if (event.type === 'done') return this.settle([reply]);
-        // A new generation starts empty. Until it has something, the old partial is better than nothing.
-        if (reply.parts.length > 0) onReply(reply);
+        // A regeneration starts from nothing. The lost partial stays on screen until it has been overtaken.
+        if (reply.parts.length >= partsOf(this.messages, reply.id).length) onReply(reply);
         this.show('replying');
       }
     } catch {

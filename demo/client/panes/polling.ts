@@ -52,8 +52,9 @@ export class PollingPane extends Pane {
   }
 
   private async take({ log, index, events }: EventPage): Promise<void> {
-    // After a restart the log is unknown, or a new one. A tab that had no progress has nothing to take back.
-    if (this.cursor >= 0 && (index < this.cursor || log !== this.log)) {
+    // After a restart the log is empty, or shorter, or by now as long again. A new tab has nothing to take back.
+    if (this.log !== undefined && log !== this.log) {
+      this.log = log;
       this.cursor = -1;
       return this.loadHistory();
     }
