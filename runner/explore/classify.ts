@@ -20,8 +20,8 @@ export type Reading =
 
 /** What a run under `steps` faults shows. `usual` has the page errors that the baselines had. */
 export function classify({ result, notes }: Observation, steps: number, usual: ReadonlySet<string>): Reading {
-  const reason = notes?.refusal ?? result.reason ?? 'The scheduled delivery never came.';
-  if (!notes || notes.refusal !== undefined || result.outcome === 'skipped') return { kind: 'unreached', reason };
+  const reason = result.reason ?? 'The scheduled delivery never came.';
+  if (!notes || notes.refused || result.outcome === 'skipped') return { kind: 'unreached', reason };
   if (notes.ranOut) return { kind: 'discarded' };
   if (notes.staged < steps) return { kind: 'unreached', reason };
 

@@ -108,6 +108,10 @@ export class Service {
     }
   }
 
+  get restartable(): boolean {
+    return !this.plan.config.url || Boolean(this.plan.config.stop);
+  }
+
   logs(): string {
     return this.log.read(this.logStart);
   }
@@ -133,11 +137,11 @@ export class Service {
 
   /** Calls that overlap run one after the other. */
   private inTurn(action: () => Promise<void>): Promise<void> {
-    const { name, config } = this.plan;
+    const { name } = this.plan;
     const { signal } = this.ending;
     const done = this.queue.then(() => {
       if (signal.aborted) throw new HoldframeError('The test is over. Await each call to `backend`.');
-      if (!config.url || config.stop) return action();
+      if (this.restartable) return action();
       throw new HoldframeError(
         `${titleOf(name)} is already running at a \`url\`, so it cannot be stopped or started. ` +
           `Give ${keyOf(name)} \`start\` and \`stop\` commands, or use gateway.cut().`,

@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test } from 'vitest';
 import type { Findings } from '../../runner/explore/findings.js';
+import { config } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
 
@@ -12,11 +16,11 @@ test('a lost response can pass, throw, break an assumption, or never come', asyn
       '',
       `<p>loading</p><script>
       setTimeout(() => { throw new Error('always there, on port ' + location.port); });
-      const lost = (path) => fetch(path).then(() => false, () => true);
+      const lost = (path) => fetch(path, { headers: { authorization: 'plantedsecret' } }).then(() => false, () => true);
       (async () => {
         if (location.search) await lost('/baselines-only');
         await lost('/harmless');
-        if ((await lost('/throws')) && old) setTimeout(() => { throw new TypeError('no row ' + Date.now()); });
+        if ((await lost('/throws')) && old) setTimeout(() => { throw new TypeError('no row ' + Date.now() + ' for plantedsecret'); });
         document.querySelector('p').textContent = (await lost('/assumed')) ? 'sorry' : 'ready';
       })();
       </script>`,
@@ -42,7 +46,7 @@ test('a lost response can pass, throw, break an assumption, or never come', asyn
   ]);
   expect(found).toMatchObject({
     points: { total: 4, tried: 3, unreached: 1 },
-    findings: [{ title: 'losing the response to GET /throws causes an uncaught TypeError: no row *' }],
+    findings: [{ title: 'losing the response to GET /throws causes an uncaught TypeError: no row * for [redacted]' }],
     assumptions: [{ reason: expect.stringContaining('sorry') }],
     unreached: [{ reason: expect.stringContaining('Scheduled point never reached') }],
   });
@@ -96,4 +100,18 @@ test('a journey that fails by itself, or an unknown fault, is exit code 2', asyn
   expect(wrong.all).toContain("'drop' is not a fault. Use delay,cut,lose,restart,freeze,split.");
   expect(wrong.exitCode).toBe(2);
   expect(project.has('artifacts')).toBe(false);
+});
+
+test('restarting an app that runs at a url is a wrong call', async () => {
+  const server = createServer((_, response) => response.end('up')).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const project = createProject({
+    ...app('', '', `test('ask', ({ request }) => request.get('/api').then(() => {}));`),
+    'playwright.config.js': config(`app: { url: 'http://127.0.0.1:${(server.address() as AddressInfo).port}' }`),
+  });
+  const run = await project.holdframe(['explore', '--faults', 'restart']);
+
+  expect(run.all).toContain("The `restart` fault cannot stop 'app', which runs at a `url`.");
+  expect(run.exitCode).toBe(2);
 });
