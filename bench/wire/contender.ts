@@ -1,6 +1,8 @@
 // One contender in front of the origin, in a process of its own. It loads only its own code.
 import { once } from 'node:events';
+import { createRequire } from 'node:module';
 import net from 'node:net';
+import { resolve } from 'node:path';
 
 export type Name = keyof typeof CONTENDERS;
 
@@ -8,6 +10,15 @@ export interface Usage {
   rssMb: number;
   /** Heap and buffers after a full collection. */
   retainedMb: number;
+}
+
+/** Its own types are not installed when the project is type-checked. */
+interface Mockttp {
+  getLocal(): {
+    port: number;
+    start(): Promise<void>;
+    forAnyRequest(): { always(): { thenForwardTo(origin: string): Promise<unknown> } };
+  };
 }
 
 const CONTENDERS = { holdframe, pipe, mockttp };
@@ -42,7 +53,7 @@ async function pipe(origin: string): Promise<string> {
 }
 
 async function mockttp(origin: string): Promise<string> {
-  const server = (await import('mockttp')).getLocal();
+  const server = (createRequire(resolve('bench/wire/package.json'))('mockttp') as Mockttp).getLocal();
   await server.start();
   await server.forAnyRequest().always().thenForwardTo(origin);
   return `http://127.0.0.1:${server.port}`;
