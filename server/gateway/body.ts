@@ -15,7 +15,7 @@ export class Body implements Content {
   private chunks: Buffer[] = [];
 
   constructor(
-    private readonly owner: { readonly label: string },
+    readonly exchange: { readonly label: string; readonly asset: boolean },
     private readonly limits: Limits,
   ) {}
 
@@ -39,7 +39,8 @@ export class Body implements Content {
 
   /** With its content encoding undone. */
   get bytes(): Buffer {
-    if (this.dropped) throw limitError(this.limits, this.dropped, `The journal dropped a body of ${this.owner.label}`);
+    if (this.dropped)
+      throw limitError(this.limits, this.dropped, `The journal dropped a body of ${this.exchange.label}`);
     const raw = joined(this.chunks);
     const codec = codecOf(this.encoding);
     if (!codec || raw.length === 0) return raw;
@@ -48,7 +49,7 @@ export class Body implements Content {
     } catch (error) {
       // A body that isn't what its header says is shown as it came.
       if ((error as NodeJS.ErrnoException).code !== 'ERR_BUFFER_TOO_LARGE') return raw;
-      throw limitError(this.limits, 'inflatedBytes', `A body of ${this.owner.label} inflates`);
+      throw limitError(this.limits, 'inflatedBytes', `A body of ${this.exchange.label} inflates`);
     }
   }
 

@@ -33,6 +33,9 @@ export interface Link {
 /** The service under which the backend's calls to `pausePoint` are journalled. */
 export const POINTS = ':points';
 
+/** With several tabs open, each marks its requests with this. A `Sec-` header causes no preflight. */
+export const TAB_HEADER = 'sec-holdframe-tab';
+
 let lastId = 0;
 
 /** One request and its response, or one WebSocket. */
@@ -41,6 +44,8 @@ export class Exchange {
   readonly requestBody: Body;
   readonly responseBody: Body;
   readonly fromBrowser: boolean;
+  /** The value of TAB_HEADER, which neither the server nor a spec sees. */
+  readonly mark: string | undefined;
   status: number | undefined;
   responseHeaders: IncomingHttpHeaders | undefined;
   /** Set once the response is known to be a stream of frames. */
@@ -76,6 +81,8 @@ export class Exchange {
     readonly atMs: number,
     limits: Limits,
   ) {
+    this.mark = headers[TAB_HEADER] as string | undefined;
+    if (this.mark !== undefined) delete headers[TAB_HEADER];
     this.requestBody = new Body(this, limits);
     this.requestBody.encoding = headers['content-encoding'];
     this.responseBody = new Body(this, limits);

@@ -8,22 +8,16 @@ import type { Matcher } from './match/matcher.js';
 /** What keeping a record costs beyond its bytes, so that tiny frames cannot outgrow the limit. */
 const OVERHEAD = 256;
 
-/** Every request and frame of one test, in the order of their arrival at the gateway. */
-export class Journal {
-  readonly exchanges: Exchange[] = [];
-  /** Oldest first. Those before `oldest` are dropped. */
+/** Bodies and batches of frames, oldest first. Past the limit it drops the oldest. */
+class Shelf {
+  /** Those before `oldest` are dropped. */
   private kept: (Batch | Body | undefined)[] = [];
   private oldest = 0;
   private size = 0;
 
   constructor(private readonly limits: Limits) {}
 
-  /** Takes on a batch of frames, or a body that is complete. */
-  keep(record: Batch | Body): void {
-    if (record instanceof Body) {
-      if (record.size === 0 || record.dropped || record.cost > 0) return;
-      record.cost = record.size;
-    }
+  add(record: Batch | Body): void {
     this.kept.push(record);
     this.size += costOf(record);
     while (this.size > this.limits.journalBytes) {
@@ -41,6 +35,33 @@ export class Journal {
 
   batches(): Batch[] {
     return this.kept.filter((record): record is Batch => record !== undefined && !(record instanceof Body));
+  }
+}
+
+/** Every request and frame of one test, in the order of their arrival at the gateway. */
+export class Journal {
+  readonly exchanges: Exchange[] = [];
+  /** Apart, so that a few reloads of a large bundle cannot push out the traffic that a spec is about. */
+  private readonly assets: Shelf;
+  private readonly rest: Shelf;
+
+  constructor(private readonly limits: Limits) {
+    this.assets = new Shelf(limits);
+    this.rest = new Shelf(limits);
+  }
+
+  /** Takes on a batch of frames, or a body that is complete. */
+  keep(record: Batch | Body): void {
+    if (record instanceof Body) {
+      if (record.size === 0 || record.dropped || record.cost > 0) return;
+      record.cost = record.size;
+    }
+    (record.exchange.asset ? this.assets : this.rest).add(record);
+  }
+
+  batches(): Batch[] {
+    const [assets, rest] = [this.assets.batches(), this.rest.batches()];
+    return assets.length === 0 ? rest : [...assets, ...rest].sort((a, b) => a.atMs - b.atMs);
   }
 
   requests(matcher: Matcher): Entry[] {

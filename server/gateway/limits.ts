@@ -12,7 +12,7 @@ export const LIMITS = {
   inflatedBytes: 64 * MIB,
   /** The requests of one test. */
   journalRequests: 500_000,
-  /** The journal's bodies and frames. Past it, the oldest are dropped. */
+  /** The journal's bodies and frames, and as much again for assets. Past it, the oldest are dropped. */
   journalBytes: 64 * MIB,
   /** What the journal keeps of one body. A larger one streams through unrecorded. */
   bodyBytes: 16 * MIB,

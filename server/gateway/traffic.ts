@@ -74,7 +74,12 @@ export class Traffic implements QueueOwner {
     this.test = newTest();
     this.armory = new Armory(this);
     this.journal = new Journal(this.limits);
-    this.journal.exchanges.push(...[...this.open].filter(({ fromBrowser }) => !fromBrowser));
+    this.journal.exchanges.push(...[...this.open].filter(({ fromBrowser, aborted }) => !fromBrowser && !aborted));
+  }
+
+  /** For what must not outlast the test. */
+  atEnd(tidy: () => void): void {
+    this.test.signal.addEventListener('abort', tidy);
   }
 
   /** Returns the undo. */

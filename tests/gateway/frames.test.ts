@@ -144,6 +144,16 @@ describe('several barriers', () => {
     expect((await client.result()).text).toBe(event('x', 'done'));
   });
 
+  test('`connection` does not count attempts that were refused', async () => {
+    const { gateway, url, stream } = await createRig();
+    const barrier = gateway.holdFrame({ url: '/events', connection: 2 });
+    await stream();
+    gateway.fail('/events', { times: 1 });
+    await new Client(`${url}/events`).closed;
+    (await stream()).server.write(events('second'));
+    expect((await barrier.reached()).text).toBe('second');
+  });
+
   test('`connection` and `nth` pick one stream and one frame', async () => {
     const { gateway, stream } = await createRig();
     const barrier = gateway.holdFrame({ url: '/events', connection: 2, nth: 2 });

@@ -56,6 +56,18 @@ test('the journal drops its oldest bodies, and says so when asked for them', asy
   expect([saved!.status, gateway.frames('/new').length, aborts]).toEqual([200, 1, []]);
 });
 
+test('assets push nothing else out of the journal', async () => {
+  const { gateway, url, stream, next } = await createRig({ limits: { journalBytes: 3000 } });
+  (await stream()).server.write(event('kept'));
+  await gateway.seen({ text: 'kept' });
+  for (let load = 0; load < 3; load++) {
+    const client = new Client(`${url}/bundle.js`);
+    (await next()).response.setHeader('content-type', 'text/javascript').end('x'.repeat(2000));
+    await client.closed;
+  }
+  expect(gateway.frames('/events')).toHaveLength(1);
+});
+
 test.each([true, false])('a download that nobody reads holds its server back (length known: %s)', async (known) => {
   const [chunk, count] = [Buffer.alloc(1 << 20), 256];
   const { gateway, url, next, aborts } = await createRig({ limits: { bodyBytes: 1 << 20, heldBytes: 1 << 20 } });

@@ -121,6 +121,30 @@ describe('a held response', () => {
     expect(gateway.requests()).toMatchObject([{ status: 200, aborted: true }]);
   });
 
+  test('of a stream is released paced, with its frames', async () => {
+    const { gateway, url, next } = await createRig();
+    const barrier = gateway.holdResponse('/events');
+    const client = new Client(`${url}/events`);
+    (await next()).response.writeHead(200, SSE).end(events('a', 'b'));
+    const writes: string[] = [];
+    void client.head.then((response) => response!.on('data', (chunk) => writes.push(String(chunk))));
+    await gateway.seen({ text: 'b' });
+    await barrier.release({ gapMs: 5 });
+    await client.closed;
+    expect(writes).toEqual([events('a'), events('b')]);
+  });
+
+  test('of a long poll is matched by an answer that comes long after its headers', async () => {
+    const { gateway, url, next } = await createRig();
+    const barrier = gateway.holdResponse({ url: '/poll', text: 'news' });
+    new Client(`${url}/poll`);
+    const { response } = await next();
+    response.writeHead(200, { 'content-type': 'text/plain' }).flushHeaders();
+    await gateway.idle({ quietMs: 1200, ignore: '/poll' });
+    response.end('news');
+    expect((await barrier.reached()).text).toBe('news');
+  });
+
   test('can be replaced', async () => {
     const { gateway, url, calls } = await echo();
     const barrier = gateway.holdResponse({ request: { json: { n: 1 } } });
@@ -162,12 +186,14 @@ describe('whole connections', () => {
     await once(server, 'close');
   });
 
-  test('cut on the server side leaves the client waiting', async () => {
-    const { gateway, stream } = await createRig();
+  test('cut on the server side leaves the client waiting until the test ends', async () => {
+    const { gateway, stream, listeners } = await createRig();
     const { client, server } = await stream();
     await Promise.all([gateway.cut({}, { side: 'server' }), once(server, 'close')]);
     await gateway.idle({ quietMs: 20 });
     expect(client.response!.destroyed).toBe(false);
+    listeners.traffic.end();
+    expect(await client.closed).toBe('error');
   });
 
   test('cut with nothing open is an error, unless it is optional', async () => {

@@ -15,6 +15,7 @@ test.each([
   ['AG-UI', SSE, typed('TEXT_MESSAGE_END', 'STEP_FINISHED', 'RUN_FINISHED')],
   ['LangGraph', SSE, [event({ done: true }, 'values'), event({ type: 'end' }, 'updates'), 'event: end\n\n']],
   ['Ollama', NDJSON, lines({ message: { content: 'done' }, done: false }, { done: true })],
+  ['a stream of raw words', SSE, [event('the'), event('end'), event('DONE')]],
   ['a plain stream', SSE, [event('done'), event('{}', 'done')]],
 ])('holdTerminal knows the ending of %s', async (_, headers, frames) => {
   const { gateway, stream } = await createRig();

@@ -143,3 +143,31 @@ test('a message that is too large fails the test', async () => {
   server.socket.send('x'.repeat(2000));
   expect((await aborted()).message).toContain("One message on GET /ws: over the gateway's frameBytes limit");
 });
+
+test('a stall that begins during the handshake holds it', async () => {
+  const { gateway, dial, sockets } = await serve();
+  const handshake = gateway.holdRequest('/ws');
+  const client = logOf(dial());
+  await handshake.reached();
+  const accepted = once(sockets, 'connection');
+  const released = handshake.release();
+  sockets.on('headers', () => (stall = gateway.stall('/ws')));
+  let stall = handshake;
+  ((await accepted)[0] as WebSocket).send('hello');
+  await released;
+  await gateway.idle({ quietMs: 20 });
+  expect(client.socket.readyState).toBe(WebSocket.CONNECTING);
+  await Promise.all([once(client.socket, 'message'), stall.release()]);
+  expect(client.log).toEqual(['hello']);
+});
+
+test('a held message is not delivered to a client that has gone', async () => {
+  const { gateway, connect } = await serve();
+  const { client, server } = await connect();
+  const barrier = gateway.holdFrame('/ws');
+  server.socket.send('late');
+  await barrier.reached();
+  client.socket.terminate();
+  await server.closed;
+  expect(await barrier.release()).toEqual({ delivered: false });
+});

@@ -21,6 +21,7 @@ const SHOWN_ENTRIES = 20;
 
 /** All that one test has armed, and the offering of traffic to it. */
 export class Armory {
+  firstReachedAtMs: number | undefined;
   private traps: Trap[] = [];
   private unreached?: Unreached[];
 

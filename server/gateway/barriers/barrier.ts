@@ -5,7 +5,8 @@ import type { Answer } from '../exchange.js';
 import { checkAnswer } from '../relay/answer.js';
 import type { Traffic } from '../traffic.js';
 import { seconds, until } from '../waits/wait.js';
-import { QueueHold, type Hold } from './hold.js';
+import { oneByOne, waitingBehind } from './behind.js';
+import type { Hold, QueueHold } from './hold.js';
 import { Trap, type Arming, type Kind } from './trap.js';
 import type { ActionResult, Barrier, SplitAt } from './types.js';
 
@@ -40,11 +41,7 @@ export class HoldBarrier extends Trap implements Barrier {
   }
 
   get queued(): number {
-    const mine = this.holds.filter((hold) => hold instanceof QueueHold);
-    const caught = new Set(mine.map(({ piece }) => piece));
-    const first = new Map(mine.toReversed().map(({ queue, piece }) => [queue, piece]));
-    const behind = [...first].flatMap(([queue, piece]) => queue.behind(piece));
-    return behind.filter((piece) => piece.counts && !caught.has(piece)).length;
+    return waitingBehind(this.holds).filter(({ piece }) => piece.counts).length;
   }
 
   entries(limit: number): Entry[] {
@@ -162,11 +159,6 @@ export class HoldBarrier extends Trap implements Barrier {
     return this.catching;
   }
 
-  /** The holds to be let go one by one in a paced release. */
-  protected paces(): Hold[] {
-    return this.holds;
-  }
-
   protected stopCatching(): void {
     this.catching = false;
   }
@@ -203,7 +195,7 @@ export class HoldBarrier extends Trap implements Barrier {
 
   private async pace(gapMs: number): Promise<boolean> {
     this.stopCatching();
-    this.holds = this.paces();
+    this.holds = oneByOne(this.holds);
     let delivered = false;
     while (this.held > 0) {
       delivered = this.letGo([this.holds.shift()!], 'release') || delivered;

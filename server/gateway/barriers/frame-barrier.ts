@@ -65,17 +65,6 @@ export class FrameBarrier extends HoldBarrier {
     return delivered;
   }
 
-  protected override paces(): Hold[] {
-    const holds = new Map(this.holds.map((hold) => [hold.piece, hold]));
-    const first = new Map(this.holds.toReversed().map(({ queue, piece }) => [queue, piece]));
-    for (const [queue, from] of first) {
-      for (const piece of queue.behind(from)) {
-        if ((piece.counts || piece.act) && !holds.has(piece)) holds.set(piece, new QueueHold(queue, piece, 0));
-      }
-    }
-    return [...holds.values()].sort((a, b) => a.piece.order - b.piece.order);
-  }
-
   protected override async omit(action: 'drop' | 'end'): Promise<boolean> {
     if (action === 'drop' && this.held === 0) await this.another('drop() has no frame to discard');
     for (const { exchange, piece } of this.holds) {

@@ -88,6 +88,7 @@ export abstract class Trap {
   protected count(): boolean {
     if (++this.matches < (this.matcher.match.nth ?? 1)) return false;
     this.reachedOrder ??= ++lastReached;
+    this.traffic.armory.firstReachedAtMs ??= this.traffic.now();
     return true;
   }
 }

@@ -13,6 +13,8 @@ const ENDINGS = new Set([
   'run_error',
 ]);
 
+const BARE_ENDING = /^(DONE|END|\[END\])$/;
+
 /** Every ending has one of these in its bytes. */
 export const ENDING_HINT = /done|end|message_stop|response\.|finish|run_|success|d:\{/i;
 
@@ -45,6 +47,9 @@ export function isTerminal(frame: Frame): boolean {
   const name = nameInData(frame) ?? '';
   const fields = fieldsOf(frame);
   if (name === '[DONE]' || ENDINGS.has(name.toLowerCase()) || fields.done === true) return true;
+  // In a stream of raw tokens a lower-case `done` or `end` is just a word.
+  if (frame.format === 'websocket' ? BARE_ENDING.test(frame.text.toUpperCase()) : BARE_ENDING.test(frame.text))
+    return true;
   if (frame.format !== 'lines') return false;
   // Ollama's pull, push and create; the AI SDK's older data stream.
   return (fields.status === 'success' && Object.keys(fields).length === 1) || frame.text.startsWith('d:{');

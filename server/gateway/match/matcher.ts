@@ -41,7 +41,14 @@ export class Matcher {
       context.push(['request', ({ headers }) => equals(headers[name.toLowerCase()]?.toString(), wanted)]);
     }
     for (const [, holds] of contentTests(request.text, request.json)) {
-      context.push(['request', ({ requestBody }) => !requestBody.dropped && holds(requestBody)]);
+      // It is asked at every frame, and a chat's request may carry megabytes of history.
+      const answers = new WeakMap<Body, boolean>();
+      const test = ({ requestBody: body }: Exchange): boolean => {
+        const answer = answers.get(body) ?? (!body.dropped && holds(body));
+        if (body.complete) answers.set(body, answer);
+        return answer;
+      };
+      context.push(['request', test]);
     }
 
     if (event !== undefined) content.push(['event', (frame) => equals(frame.event, event)]);
@@ -103,7 +110,8 @@ export class Matcher {
   private ordinal(exchange: Exchange): number {
     const known = this.ordinals.get(exchange);
     if (known !== undefined) return known;
-    const amongStreams = this.subject !== 'request' && this.subject !== 'journalled' && exchange.format !== undefined;
+    const isStream = this.subject === 'frame' || exchange.format !== undefined;
+    const amongStreams = isStream && this.subject !== 'request' && this.subject !== 'journalled';
     const earlier = this.journalled().filter(
       (other) =>
         other.id < exchange.id &&

@@ -33,6 +33,8 @@ export class RequestRelay implements Link, Gate {
   /** Resolves when a request that was held has left for its server. */
   private forwarded?: Promise<unknown>;
   private stalls = 0;
+  /** The server's yes to an upgrade, while a stall keeps it from the client. */
+  private agreed?: [IncomingMessage, Socket, Buffer];
   /** The server's part is over: cut, answered for or handed on. */
   private detached = false;
   /** The client's side was cut, and the server must not find out. */
@@ -105,6 +107,7 @@ export class RequestRelay implements Link, Gate {
     if (side === 'server') {
       // The client goes on waiting, and so does nothing that `idle` should wait for.
       this.exchange.holds++;
+      this.traffic.atEnd(() => this.cut('both'));
       return;
     }
     this.queues[0].close();
@@ -130,6 +133,7 @@ export class RequestRelay implements Link, Gate {
       resume();
       if (this.exchange.link === undefined) this.leave();
       else if (this.screened) this.proceed();
+      this.upgrade();
     };
   }
 
@@ -166,12 +170,25 @@ export class RequestRelay implements Link, Gate {
     outgoing.on('information', ({ statusCode, statusMessage, rawHeaders }) => {
       if (statusCode !== 100 || !this.screened) reply.interim(statusCode, statusMessage, rawHeaders);
     });
-    if (incoming.onUpgrade) outgoing.on('upgrade', (...parts) => incoming.onUpgrade!(this, ...parts));
+    if (incoming.onUpgrade) {
+      outgoing.on('upgrade', (answer, socket, head) => {
+        // Every error is followed by `close`, which is where a lost connection is handled.
+        this.agreed = [answer, socket.setTimeout(0).on('error', () => {}), head];
+        this.upgrade();
+      });
+    }
     for (const chunk of body) outgoing.write(chunk);
     if (exchange.requestBody.complete) return outgoing.end();
     outgoing.on('drain', () => request.resume()).on('close', () => request.resume());
     if (body.length === 0 && request.headers.expect !== undefined) outgoing.flushHeaders();
     return outgoing;
+  }
+
+  private upgrade(): void {
+    const { agreed } = this;
+    if (!agreed || this.stalls > 0) return;
+    this.agreed = undefined;
+    this.incoming.onUpgrade!(this, ...agreed);
   }
 
   private onResponse(upstream: IncomingMessage, route: Route): void {
@@ -207,7 +224,7 @@ export class RequestRelay implements Link, Gate {
   private orphan(): void {
     this.orphaned = true;
     this.relay?.abandon();
-    this.traffic.test.signal.addEventListener('abort', () => this.detach());
+    this.traffic.atEnd(() => this.detach());
   }
 
   private detach(): void {
@@ -215,6 +232,8 @@ export class RequestRelay implements Link, Gate {
     this.detached = true;
     this.kept = undefined;
     this.relay?.abandon();
+    this.agreed?.[1].destroy();
+    this.agreed = undefined;
     // After a whole exchange its socket is back in the pool, and must stay there.
     if (!this.relay?.complete || !this.exchange.requestBody.complete) this.outgoing?.destroy();
     this.incoming.request.resume();

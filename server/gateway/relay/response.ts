@@ -102,6 +102,7 @@ export class ResponseRelay {
       exchange.responseBody.complete = this.complete;
     }
     const framer = (this.framer ??= this.start(chunks.length));
+    if (this.undecided && !this.undecided.timer) this.awaitBody();
     if (!this.codec) framer.feed(chunks);
     else for (const chunk of chunks) if (!this.inflaterFor(chunk).write(chunk)) upstream.pause();
     // Only a client that is slow holds the server back. A barrier never does.
@@ -162,8 +163,11 @@ export class ResponseRelay {
     if (!undecided) return;
     if (this.declared) return this.decide();
     const barriers = this.parts.traffic.armory.addressedTo(exchange, 'response');
-    const readsBody = barriers.some(({ matcher }) => matcher.readsContent);
-    if (readsBody && !exchange.format) return;
+    const readers = barriers.filter(({ matcher }) => matcher.readsContent);
+    const readsBody = readers.length > 0;
+    // A long poll may send its headers at once, and its answer much later.
+    const silent = exchange.responseBody.size === 0 && readers.some(({ matcher }) => matcher.match.url !== undefined);
+    if (readsBody && (!exchange.format || silent)) return;
     clearTimeout(undecided.timer);
     const patience = exchange.format && !readsBody ? PATIENCE_MS.short : PATIENCE_MS.long;
     undecided.timer = setTimeout(() => setImmediate(() => this.decide()), patience);

@@ -31,6 +31,7 @@ export interface Upgrade {
 /** A handshake is a request like any other until its server agrees. */
 export function relayUpgrade(traffic: Traffic, routes: Routes, upgrade: Upgrade): void {
   const { service, request, socket, head } = upgrade;
+  // Node leaves it half open, and a page that has gone would seem to be there still.
   const hangUp = (): void => void socket.destroy();
   // Every error is followed by `close`, which is where a lost connection is handled.
   socket.on('error', () => {}).on('end', hangUp);
@@ -44,14 +45,14 @@ export function relayUpgrade(traffic: Traffic, routes: Routes, upgrade: Upgrade)
     request,
     response,
     onUpgrade({ exchange, reply }, answer, serverSocket, serverHead) {
-      upgrade.onSocket(serverSocket.setTimeout(0).on('error', () => {}));
+      upgrade.onSocket(serverSocket);
       if (!exchange.link) return void serverSocket.destroy();
-      socket.off('end', hangUp);
       if (answer.headers.upgrade?.toLowerCase() === 'websocket') {
         const server = { socket: serverSocket, head: serverHead };
         return new WebSocketRelay(traffic, exchange, reply, { socket, head }, server).start(answer);
       }
       // Another protocol has no frames that the gateway knows.
+      socket.off('end', hangUp);
       exchange.status = 101;
       exchange.holds++;
       socket.write(

@@ -62,11 +62,12 @@ export class WebSocketRelay implements Link {
     const { down, up, server, traffic } = this;
     down.queue.close();
     up.queue.close();
-    if (side !== 'server') {
+    if (side === 'server') traffic.atEnd(() => this.cut('both'));
+    else {
       this.exchange.aborted = true;
       down.hangUp();
     }
-    if (side === 'client') traffic.test.signal.addEventListener('abort', () => server.socket.destroy());
+    if (side === 'client') traffic.atEnd(() => server.socket.destroy());
     else up.hangUp();
   }
 

@@ -69,15 +69,24 @@ function isUnanswered({ holds, format, sent, link }: Exchange): boolean {
   return !(format !== undefined && sent.head);
 }
 
-/** A poll that got the same answer as last time. Its query may differ, since that often has a timestamp. */
+/**
+ * A poll: the third like answer in a row since its page loaded. Twice proves nothing, as a page that starts up often
+ * asks twice. The query may differ, since that often has a timestamp.
+ */
 function repeatsItself(exchange: Exchange, journalled: Exchange[]): boolean {
   const { id, service, method, path, status, aborted, tab, url, requestBody, responseBody } = exchange;
   if (exchange.format && responseBody.size === 0) return false;
-  const recent = journalled
-    .slice(-200)
-    .filter((other) => other.id < id && other.endMs !== undefined && other.service === service)
-    .filter((other) => other.method === method && other.path === path && other.tab === tab);
-  const previous = recent.findLast((other) => other.url === url) ?? recent.at(-1);
-  if (!previous || previous.status !== status || previous.aborted !== aborted) return false;
-  return previous.requestBody.sameAs(requestBody) && previous.responseBody.sameAs(responseBody);
+  const ofTab = journalled.slice(-200).filter((other) => other.id < id && other.tab === tab);
+  const recent = ofTab
+    .slice(ofTab.findLastIndex(({ headers }) => headers['sec-fetch-dest'] === 'document') + 1)
+    .filter((other) => other.endMs !== undefined && other.service === service)
+    .filter((other) => other.method === method && other.path === path);
+  const sameUrl = recent.filter((other) => other.url === url);
+  const previous = (sameUrl.length > 0 ? sameUrl : recent).slice(-2);
+  const alike = (other: Exchange): boolean =>
+    other.status === status &&
+    other.aborted === aborted &&
+    other.requestBody.sameAs(requestBody) &&
+    other.responseBody.sameAs(responseBody);
+  return previous.length === 2 && previous.every(alike);
 }

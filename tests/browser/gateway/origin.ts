@@ -21,6 +21,10 @@ const PAGE = `<!doctype html><p></p><script>
         note('end');
       } catch { note('error'); }
     },
+    worker(url) {
+      const code = 'const note = postMessage.bind(self); ({' + readers.fetch + '}).fetch(' + JSON.stringify(location.origin + url) + ')';
+      new Worker(URL.createObjectURL(new Blob([code]))).onmessage = (e) => note(e.data);
+    },
     socket(url) {
       window.socket = new WebSocket(url);
       socket.onmessage = (e) => note(e.data);
@@ -29,7 +33,7 @@ const PAGE = `<!doctype html><p></p><script>
   };
 </script>`;
 
-export type Reader = 'events' | 'fetch' | 'socket';
+export type Reader = 'events' | 'fetch' | 'worker' | 'socket';
 
 /** A server inside the test. It serves the page, and leaves every other request for the test to answer. */
 class Origin {

@@ -71,3 +71,48 @@ test("a context of the spec's own is followed too", async ({ browser, origin, ga
   expect(await logOf(page)).toEqual(['hello']);
   await context.close();
 });
+
+test('two tabs that ask at the same moment are told apart, and the server sees no mark', async ({
+  page,
+  origin,
+  gateway,
+  tab,
+}) => {
+  const other = await tab.open('/');
+  for (const one of [page, other.page]) {
+    await one.evaluate("new BroadcastChannel('go').onmessage = () => void readers.fetch('/list')");
+  }
+  for (let n = 0; n < 20; n++) {
+    const barrier = gateway.holdResponse({ url: '/list', tab: other });
+    await page.evaluate("new BroadcastChannel('go').postMessage(1)");
+    for (const _ of [1, 2]) (await origin.next()).end('free');
+    await barrier.respond({ status: 200, body: `held ${n}` });
+    expect(await logOf(other.page)).toContain(`held ${n}`);
+  }
+  const names = [...origin.calls.map(({ response }) => response.req.rawHeaders), gateway.requests()];
+  expect(JSON.stringify(names)).not.toMatch(/holdframe-tab/i);
+});
+
+test("a tab's mark causes no preflight, and leaves the spec's own headers", async ({ page, origin, backend, tab }) => {
+  await page.setExtraHTTPHeaders({ accept: 'text/mine' });
+  await tab.open('/');
+  await start(page, 'fetch', `${backend.url()}/elsewhere`);
+  expect((await origin.next()).req).toMatchObject({ method: 'GET', headers: { accept: 'text/mine' } });
+});
+
+test("a dedicated worker's traffic is its tab's, and skips the cache", async ({ page, origin, gateway, tab }) => {
+  const other = await tab.open('/');
+  const first = gateway.holdResponse({ url: '/list', tab });
+  await start(page, 'worker', '/list');
+  (await origin.next()).end('old');
+  await first.reached();
+  await start(page, 'worker', '/list');
+  (await origin.next()).end('new');
+  await expect(page.locator('p')).toHaveText('end');
+
+  await origin.stream(other.page, 'worker');
+  await other.freeze({ connections: 'cut' });
+  await other.thaw();
+  await expect(other.page.locator('p')).toHaveText('error');
+  expect(await first.release()).toEqual({ delivered: true });
+});
