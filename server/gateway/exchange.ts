@@ -33,8 +33,11 @@ export interface Link {
 /** The service under which the backend's calls to `pausePoint` are journalled. */
 export const POINTS = ':points';
 
-/** With several tabs open, each marks its requests with this. A `Sec-` header causes no preflight. */
-export const TAB_HEADER = 'sec-holdframe-tab';
+/**
+ * With several tabs open, each marks its requests with a Via header that starts like this. A page cannot set that
+ * header, so it causes no preflight. Chromium refuses an unknown `Sec-` header, which would otherwise do.
+ */
+export const TAB_MARK = '1.1 holdframe-tab-';
 
 let lastId = 0;
 
@@ -44,7 +47,7 @@ export class Exchange {
   readonly requestBody: Body;
   readonly responseBody: Body;
   readonly fromBrowser: boolean;
-  /** The value of TAB_HEADER, which neither the server nor a spec sees. */
+  /** Its tab's mark, which neither the server nor a spec sees. */
   readonly mark: string | undefined;
   status: number | undefined;
   responseHeaders: IncomingHttpHeaders | undefined;
@@ -81,8 +84,8 @@ export class Exchange {
     readonly atMs: number,
     limits: Limits,
   ) {
-    this.mark = headers[TAB_HEADER] as string | undefined;
-    if (this.mark !== undefined) delete headers[TAB_HEADER];
+    this.mark = headers.via?.startsWith(TAB_MARK) ? headers.via : undefined;
+    if (this.mark !== undefined) delete headers.via;
     this.requestBody = new Body(this, limits);
     this.requestBody.encoding = headers['content-encoding'];
     this.responseBody = new Body(this, limits);

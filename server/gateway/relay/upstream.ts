@@ -3,7 +3,7 @@ import { createRequire } from 'node:module';
 import type { Stream } from 'node:stream';
 import util from 'node:util';
 import type HttpProxy from 'http-proxy';
-import { TAB_HEADER } from '../exchange.js';
+import { TAB_MARK } from '../exchange.js';
 import { headerToServer, type Route, type Routes } from './routes.js';
 
 /** Above any server's own, so that it is the server that refuses. */
@@ -50,8 +50,9 @@ export function openUpstream(routes: Routes, route: Route, request: IncomingMess
   const declined = headers.upgrade === 'h2c' ? /^(upgrade|http2-settings|connection)$/i : undefined;
   for (let index = 0; index < rawHeaders.length; index += 2) {
     const name = rawHeaders[index]!;
-    if (name === TAB_HEADER || declined?.test(name)) continue;
-    outgoing.appendHeader(name, headerToServer(routes, route, name, rawHeaders[index + 1]!));
+    const value = rawHeaders[index + 1]!;
+    if ((name === 'via' && value.startsWith(TAB_MARK)) || declined?.test(name)) continue;
+    outgoing.appendHeader(name, headerToServer(routes, route, name, value));
   }
   if (!hasBody(request) && headers['content-length'] === undefined) outgoing.useChunkedEncodingByDefault = false;
   return outgoing;

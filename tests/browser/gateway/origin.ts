@@ -22,8 +22,10 @@ const PAGE = `<!doctype html><p></p><script>
       } catch { note('error'); }
     },
     worker(url) {
-      const code = 'const note = postMessage.bind(self); ({' + readers.fetch + '}).fetch(' + JSON.stringify(location.origin + url) + ')';
-      new Worker(URL.createObjectURL(new Blob([code]))).onmessage = (e) => note(e.data);
+      const code = 'const note = (text) => postMessage(text); onmessage = (e) => ({' + readers.fetch + '}).fetch(e.data)';
+      window.worker ??= new Worker(URL.createObjectURL(new Blob([code])));
+      worker.onmessage = (e) => note(e.data);
+      worker.postMessage(location.origin + url);
     },
     socket(url) {
       window.socket = new WebSocket(url);

@@ -116,3 +116,15 @@ test("a dedicated worker's traffic is its tab's, and skips the cache", async ({ 
   await expect(other.page.locator('p')).toHaveText('error');
   expect(await first.release()).toEqual({ delivered: true });
 });
+
+test("a request that a service worker passes on is still its tab's", async ({ page, origin, gateway, tab }) => {
+  const ready = page.evaluate("navigator.serviceWorker.register('/sw.js').then(() => navigator.serviceWorker.ready)");
+  const script = "addEventListener('fetch', (event) => event.respondWith(fetch(event.request)))";
+  (await origin.next()).setHeader('content-type', 'text/javascript').end(script);
+  await ready;
+  const other = await tab.open('/');
+  const barrier = gateway.holdRequest({ url: '/list', tab: other });
+  await start(other.page, 'fetch', '/list');
+  await barrier.respond({ status: 200, body: 'mine' });
+  expect(await logOf(other.page)).toContain('mine');
+});
