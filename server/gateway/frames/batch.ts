@@ -5,9 +5,12 @@ import { SseSplitter } from './sse.js';
 export interface Splitter {
   /** The offsets in `chunk` just past each frame that it completes. */
   ends(chunk: Buffer): number[];
+  /** The last of those, or 0. */
+  lastEnd(chunk: Buffer): number;
 }
 
 const lines: Splitter = {
+  lastEnd: (chunk) => chunk.lastIndexOf(10) + 1,
   ends(chunk) {
     const ends: number[] = [];
     for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) ends.push(at + 1);
@@ -15,7 +18,7 @@ const lines: Splitter = {
   },
 };
 
-const whole: Splitter = { ends: (chunk) => [chunk.length] };
+const whole: Splitter = { ends: (chunk) => [chunk.length], lastEnd: (chunk) => chunk.length };
 
 export function splitterOf(format: Format): Splitter {
   if (format === 'sse') return new SseSplitter();
@@ -33,8 +36,9 @@ export class Batch {
     private readonly first = false,
   ) {}
 
-  /** Every byte of it, fillers too. Pass `ends` if they are already known. */
-  frames(ends = splitterOf(this.format).ends(this.bytes)): Frame[] {
+  /** Every byte of it, fillers too. */
+  frames(): Frame[] {
+    const ends = splitterOf(this.format).ends(this.bytes);
     // The last line of a stream needs no line end.
     if (ends.at(-1) !== this.bytes.length) ends.push(this.bytes.length);
     let start = 0;

@@ -48,22 +48,19 @@ export class Framer {
   /** An unfinished last event is never dispatched, but a last line needs no line end. */
   end(clean: boolean): void {
     if (this.partialSize === 0) return;
-    if (clean && this.format === 'lines') this.emit(this.takePartial(), undefined);
+    if (clean && this.format === 'lines') this.emit(this.takePartial());
     else this.stopFraming();
   }
 
   private split(chunk: Buffer): void {
-    const ends = this.splitter.ends(chunk);
-    if (this.format === 'json' && ends.length > 0 && !this.provesLines(chunk, ends[0]!)) {
+    const end = this.splitter.lastEnd(chunk);
+    if (this.format === 'json' && end > 0 && !this.provesLines(chunk, chunk.indexOf('\n') + 1)) {
       this.keep(chunk);
       return this.stopFraming();
     }
-    const end = ends.at(-1) ?? 0;
     if (end > 0) {
-      const before = this.partialSize;
       this.keep(end === chunk.length ? chunk : chunk.subarray(0, end));
-      if (this.partialSize > this.traffic.limits.frameBytes && this.overflows(ends, before)) return this.tooLarge();
-      this.emit(this.takePartial(), before === 0 ? ends : ends.map((at) => at + before));
+      if (!this.emit(this.takePartial())) return this.tooLarge();
     }
     if (end === chunk.length) return;
     this.keep(chunk.subarray(end));
@@ -81,10 +78,13 @@ export class Framer {
     return true;
   }
 
-  private emit({ bytes, sent }: { bytes: Buffer; sent: number }, ends: number[] | undefined): void {
+  /** Returns false, and does nothing, if one of the frames is over the limit. */
+  private emit({ bytes, sent }: { bytes: Buffer; sent: number }): boolean {
     const { queue, traffic } = this;
     const { exchange } = queue;
     const batch = new Batch(exchange, 'server', exchange.format!, bytes, traffic.now(), this.first);
+    const { frameBytes } = traffic.limits;
+    if (bytes.length > frameBytes && batch.frames().some((frame) => frame.bytes.length > frameBytes)) return false;
     this.first = false;
     this.size += bytes.length;
     // A download is a stream of chunks too. It must not push everything else out of the journal.
@@ -94,11 +94,12 @@ export class Framer {
     if (queue.clear && !traffic.armory.mayCatch(queue, bytes)) {
       this.output.write(sent === 0 ? bytes : bytes.subarray(sent));
       traffic.delivered(exchange, 'server', () => batch.frames());
-      return;
+      return true;
     }
-    const pieces = batch.frames(ends).map((frame) => Piece.ofFrame(frame));
+    const pieces = batch.frames().map((frame) => Piece.ofFrame(frame));
     pieces[0]!.sent = sent;
     traffic.armory.enqueue(queue, pieces);
+    return true;
   }
 
   /** With nothing armed, even half a frame goes out at once. Otherwise it waits, so that it can be held whole. */
@@ -123,10 +124,6 @@ export class Framer {
     this.partial = [];
     this.partialSize = this.partialSent = 0;
     return taken;
-  }
-
-  private overflows(ends: number[], before: number): boolean {
-    return ends.some((end, index) => end - (ends[index - 1] ?? -before) > this.traffic.limits.frameBytes);
   }
 
   private tooLarge(): void {

@@ -1,5 +1,6 @@
 const LF = 10;
 const CR = 13;
+const BLANK_LINE = Buffer.from([LF, LF]);
 
 export interface SseFields {
   data: string | undefined;
@@ -12,6 +13,14 @@ export class SseSplitter {
   private lineEmpty = true;
   private afterCr = false;
   private blockEmpty = true;
+
+  /** The last of `ends`, or 0. Where lines end in LF alone, it is found without a look at every byte. */
+  lastEnd(chunk: Buffer): number {
+    const pair = this.afterCr || chunk.includes(CR) ? -1 : chunk.lastIndexOf(BLANK_LINE);
+    if (pair < 0) return this.ends(chunk).at(-1) ?? 0;
+    this.lineEmpty = chunk.at(-1) === LF;
+    return pair + BLANK_LINE.length;
+  }
 
   /** The offsets in `chunk` just past each event that it completes. */
   ends(chunk: Buffer): number[] {

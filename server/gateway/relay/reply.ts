@@ -85,6 +85,13 @@ export class Reply implements Sink {
     this.compressor.write(bytes, this.written);
   }
 
+  /** Node gathers a turn's writes, which would keep a lone frame waiting for the journal and the timeline. */
+  sendNow(bytes: Buffer): void {
+    this.socket.cork();
+    this.send(bytes);
+    this.socket.uncork();
+  }
+
   end(rawTrailers: string[] = []): void {
     if (this.over) return;
     this.over = this.exchange.sent.ended = true;

@@ -148,7 +148,7 @@ export class ResponseRelay {
       traffic.progressed(exchange);
     }
     return new Framer(this.format, queue, traffic, {
-      write: (bytes) => reply.send(bytes),
+      write: (bytes) => (upstream.complete ? reply.send(bytes) : reply.sendNow(bytes)),
       complete: () => this.complete,
       onLines: () => {
         this.awaitBody();
