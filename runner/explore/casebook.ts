@@ -67,13 +67,18 @@ export class Casebook {
 
 /** The same symptom, and a fault on each of the same streams. */
 function explains(known: Suspect & { failing?: Observation }, suspect: Suspect): boolean {
-  const streams = (steps: Step[]): string[] => steps.map(victimOf);
   const sameError = suspect.pageError !== undefined && known.failing?.notes?.pageErrors.includes(suspect.pageError);
   const sameSymptom = known.check === suspect.check || sameError === true;
-  return sameSymptom && streams(known.steps).every((stream) => streams(suspect.steps).includes(stream));
+  return sameSymptom && known.steps.every((step) => suspect.steps.some((other) => hitTheSame(step, other)));
 }
 
-/** A restart or a freeze hits every stream, and the delivery only says when. */
-function victimOf({ action, service, at }: Step): string {
-  return action === 'restart' || action === 'freeze' ? `${action} ${service}` : streamOf(at);
+function hitTheSame(a: Step, b: Step): boolean {
+  // A restart or a freeze hits every stream, and the delivery only says when.
+  const isGlobal = ({ action }: Step): boolean => action === 'restart' || action === 'freeze';
+  if (isGlobal(a) || isGlobal(b)) return a.action === b.action && a.service === b.service;
+  const [mine, theirs] = [streamOf(a.at).split('/'), streamOf(b.at).split('/')];
+  const differing = [...mine.keys()].filter((index) => mine[index] !== theirs[index]);
+  // An id may be a plain word, as in /api/chats/NAME/stream.
+  const isName = (index: number): boolean => index > 2 && index < mine.length - 1;
+  return mine.length === theirs.length && differing.length <= 1 && differing.every(isName);
 }

@@ -68,6 +68,17 @@ test('one check on one stream is one finding', async () => {
   ]);
 });
 
+test('streams that differ only in a name are one stream', async () => {
+  const urls = ['/api/chats/dinner/log', '/api/chats/lisbon/log', '/api/chats/lisbon/title', '/api/users/dinner/log'];
+  const { found } = await search(
+    (steps) => steps.length > 0,
+    {},
+    () => urls.map((url) => delivery('response', url)),
+  );
+
+  expect(found.map(({ steps }) => steps[0]!.at.url)).toEqual([urls[0], urls[2], urls[3]]);
+});
+
 test('one check under restarts is one finding, at whichever delivery', async () => {
   const { found } = await search((steps) => steps.length > 0, { faults: ['restart'] });
 
