@@ -1,17 +1,26 @@
 // Measures the scheduled runs that `holdframe explore` needs to find each known bug, and proves what it saves.
 //
-//   node bench/explore/run.js [--again] [--workers N] [REGEXP...]
+//   npm run bench:explore -- [--again] [--workers N] [REGEXP...]
 //
 // Results are kept in artifacts/bench/explore, so a second call goes on where the first stopped.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaNode } from 'execa';
-import { targets } from './targets.js';
+import type { Findings } from '../../runner/explore/findings.js';
+import type { Results } from '../../runner/results.js';
+import { messageOf } from '../../server/errors.js';
+import { targets, type Target } from './targets.js';
 
-const ROOT = fileURLToPath(new URL('../..', import.meta.url));
-const OUT = join(ROOT, 'artifacts/bench/explore');
+interface Measure {
+  runs: number;
+  points: number;
+  title?: string;
+  firstRun?: number;
+  verdict?: string;
+}
+
+const OUT = resolve('artifacts/bench/explore');
 
 const { values, positionals } = parseArgs({
   options: { again: { type: 'boolean' }, workers: { type: 'string' } },
@@ -19,36 +28,36 @@ const { values, positionals } = parseArgs({
 });
 const chosen = (positionals.length > 0 ? positionals : ['']).flatMap((pattern) => {
   const matching = targets.filter(({ name }) => new RegExp(pattern).test(name));
-  if (matching.length === 0) throw new Error(`No target matches ${pattern}. See bench/explore/targets.js.`);
+  if (matching.length === 0) throw new Error(`No target matches ${pattern}. See bench/explore/targets.ts.`);
   return matching;
 });
 
-const fileOf = (target) => join(OUT, target.name, 'result.json');
-const read = (file) => JSON.parse(readFileSync(file, 'utf8'));
+const fileOf = (target: Target): string => join(OUT, target.name, 'result.json');
+const read = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'));
 
 /** Runs a command into a folder and a log of its name, and returns the folder if the command came to an answer. */
-async function holdframe(target, command, args, env) {
+async function holdframe(target: Target, command: string, args: string[], env: Target['buggy']): Promise<string> {
   const out = join(OUT, target.name, command);
   const workers = values.workers ? ['--workers', values.workers] : [];
   const { exitCode, all } = await execaNode(
-    join(ROOT, 'bin/holdframe.js'),
+    resolve('bin/holdframe.js'),
     [command, ...args, ...workers, '--project', 'desktop', '--out', out],
-    { cwd: join(ROOT, target.cwd), env, all: true, reject: false },
+    { cwd: target.cwd, env, all: true, reject: false },
   );
   writeFileSync(`${out}.log`, all);
   if (exitCode === 0 || exitCode === 1) return out;
   throw new Error(`${command} ended with ${exitCode}. See ${out}.log`);
 }
 
-async function measure(target) {
+async function measure(target: Target): Promise<Measure> {
   const { select, faults, depth, buggy, before } = target;
   const search = [...select, '--faults', faults, '--depth', String(depth), '--first'];
   const explored = await holdframe(target, 'explore', search, buggy);
-  const { runs, points, findings } = read(join(explored, 'findings.json'));
+  const { runs, points, findings } = read(join(explored, 'findings.json')) as Findings;
   if (findings.length === 0) return { runs, points: points.total };
-  const [{ title, firstRun, schedule }] = findings;
+  const { title, firstRun, schedule } = findings[0]!;
   const proof = await holdframe(target, 'prove', ['--schedule', join(explored, schedule), '--repeat', '5'], before);
-  const [{ verdict }] = read(join(proof, 'results.json')).scenarios;
+  const { verdict } = (read(join(proof, 'results.json')) as Results).scenarios[0]!;
   return { runs, points: points.total, title, firstRun, verdict };
 }
 
@@ -60,20 +69,15 @@ for (const target of new Set(chosen)) {
     writeFileSync(fileOf(target), JSON.stringify(result));
     console.error(target.name, JSON.stringify(result));
   } catch (error) {
-    console.error(target.name, error.message);
+    console.error(target.name, messageOf(error));
     process.exitCode = 1;
   }
 }
 
 console.log('| Bug | Faults | Points | First found at run | By | `prove --repeat 5` |\n|---|---|---|---|---|---|');
 for (const target of targets) {
-  const {
-    runs,
-    points = '',
-    title = '',
-    firstRun,
-    verdict = '',
-  } = existsSync(fileOf(target)) ? read(fileOf(target)) : {};
+  const measured = (existsSync(fileOf(target)) ? read(fileOf(target)) : {}) as Partial<Measure>;
+  const { runs, points = '', title = '', firstRun, verdict = '' } = measured;
   const found = firstRun ?? (runs === undefined ? 'not measured' : `missed in ${runs}`);
   const faults = `\`${target.faults}\`${target.depth > 1 ? `, depth ${target.depth}` : ''}`;
   const by = title.replace(/ fails '.*/, '').replaceAll('*', '\\*');

@@ -1,19 +1,25 @@
-import { libraries } from '../../examples/libraries.js';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 
-/**
- * @typedef {object} Target
- * @property {string} name
- * @property {string} cwd
- * @property {string[]} select The arguments that pick the journey.
- * @property {string} faults
- * @property {number} depth
- * @property {Record<string, string>} buggy The variables that make the bug the revision to explore.
- * @property {Record<string, string>} before The variables that make it the before side of a proof.
- */
+export interface Target {
+  name: string;
+  cwd: string;
+  /** The arguments that pick the journey. */
+  select: string[];
+  faults: string;
+  depth: number;
+  /** The variables that make the bug the revision to explore. */
+  buggy: Record<string, string>;
+  /** The variables that make it the before side of a proof. */
+  before: Record<string, string>;
+}
+
+const { libraries } = (await import(pathToFileURL(resolve('examples/libraries.js')).href)) as {
+  libraries: Record<string, { before: string }>;
+};
 
 // Each has the journey through the feature that it is in, and the faults that its symptom would make a user suspect.
-/** @type {[string, string, string, number?][]} */
-const DEFECTS = [
+const DEFECTS: [name: string, journey: string, faults: string, depth?: number][] = [
   ['handoff-reconcile', 'follow a research turn', 'delay'],
   ['handoff-inflight', 'follow a research turn', 'delay'],
   ['handoff-optimistic', 'follow a research turn', 'delay'],
@@ -36,8 +42,7 @@ const DEFECTS = [
   ['remove-stale-copy', 'remove an agent that a colleague still uses', 'delay'],
 ];
 
-/** @type {[keyof typeof libraries, string, number?][]} */
-const LIBRARIES = [
+const LIBRARIES: [name: string, faults: string, depth?: number][] = [
   ['ai', 'cut'],
   ['htmx', 'restart'],
   ['ollama', 'split'],
@@ -46,8 +51,7 @@ const LIBRARIES = [
   ['turbo', 'delay'],
 ];
 
-/** @type {Target[]} */
-export const targets = [
+export const targets: Target[] = [
   ...DEFECTS.map(([name, journey, faults, depth = 1]) => ({
     name,
     cwd: '.',
@@ -63,7 +67,7 @@ export const targets = [
     select: [`${name}/journey`],
     faults,
     depth,
-    buggy: { RELEASE: libraries[name].before },
-    before: { BEFORE_RELEASE: libraries[name].before },
+    buggy: { RELEASE: libraries[name]!.before },
+    before: { BEFORE_RELEASE: libraries[name]!.before },
   })),
 ];
