@@ -33,7 +33,7 @@ const run = object({
   timeline: path.optional(),
 });
 const side = object({
-  revision: object({ label: string().default(''), commit: string().optional() }),
+  revision: object({ label: string().default(''), commit: string().optional(), modified: boolean().optional() }),
   runs: array(run),
 });
 const scenario = object({

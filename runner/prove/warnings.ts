@@ -9,7 +9,7 @@ export function warningsOf(verdict: Verdict, runs: Record<Side, RunResult[]>, { 
   if (verdict !== 'broken' && failed.length > 0 && failed.every((check) => check.notFound)) {
     warnings.push(
       'Before failed only because an element was not found. A selector that the fix added or renamed does that ' +
-        'too, so look at the shots to see that this is the bug.',
+        'too, so make sure, with an evidence.shot(), that this is the bug.',
     );
   }
   const madeAfter = new Set(runs.after.flatMap((run) => run.checks).map((check) => check.name));

@@ -45,10 +45,10 @@ export function viewportName({ project, viewport }: Scenario): string {
 }
 
 /** `main (1a2b3c4)` */
-export function revisionName({ label, commit }: RevisionInfo): string {
+export function revisionName({ label, commit, modified }: RevisionInfo): string {
   const short = commit?.slice(0, 7);
   if (!label) return short ?? 'unknown revision';
-  return short && !label.includes(short) ? `${label} (${short})` : label;
+  return short && !label.includes(short) ? `${label} (${short}${modified ? ' with uncommitted changes' : ''})` : label;
 }
 
 export function duration(ms: number): string {

@@ -67,4 +67,6 @@ export type Side = 'before' | 'after';
 export interface RevisionInfo {
   label: string;
   commit?: string;
+  /** It is a working tree whose tracked files differ from `commit`. */
+  modified?: boolean;
 }

@@ -20,7 +20,7 @@ describe('a git ref', () => {
     expect(before.read('app.txt')).toBe('old\n');
     expect(before.cwd.startsWith(project.dir)).toBe(false);
     expect(before.info).toEqual({ label: 'main', commit: project.git('rev-parse', 'main') });
-    expect(after).toMatchObject({ cwd: project.dir, info: { label: 'working tree' } });
+    expect(after).toMatchObject({ cwd: project.dir, info: { label: 'working tree', modified: true } });
   });
 
   test('leaves the repository as it was, to the byte, and runs none of its hooks', async () => {

@@ -90,7 +90,7 @@ test('exits 0 when the rest is skipped on both sides, and runs set-up once a sid
   const project = createProject(
     tiny(
       `test.use({ revisions: { before: { env: { STATE: 'old' } }, after: { env: { STATE: 'new' } } } });
-      test.describe.serial('in order', () => { ${proven('first')} ${proven('second')} });`,
+      test.describe('in order', () => { ${proven('first')} ${proven('second')} });`,
       {
         'playwright.config.js': 'throw new Error("holdframe.config.js comes first");',
         'holdframe.config.js': config(

@@ -59,3 +59,8 @@ export async function tryCommit(root: string, ref: string): Promise<string | und
   const commit = await tryGit(root, ['rev-parse', '--verify', '--quiet', `${named.stdout.trim()}^{commit}`]);
   return commit.ok ? commit.stdout.trim() : undefined;
 }
+
+/** Whether any tracked file differs from HEAD. Without the first flag, `status` would rewrite the user's index. */
+export async function isModified(root: string): Promise<boolean> {
+  return (await tryGit(root, ['--no-optional-locks', 'status', '--porcelain', '--untracked-files=no'])).stdout !== '';
+}

@@ -13,7 +13,7 @@ import { createsVenv } from './venv.js';
 
 const COMMIT_HINT =
   'It ran in a copy of the revision, which has nothing that git ignores but packages and .env files. ' +
-  'If the app has to be built, do that in `setup`.';
+  'If it starts in your working tree, it may have to be built first: do that in `setup`.';
 
 /** Says where each process of a side runs, once that place is copied and set up. */
 export async function prepare(project: Project, source: Source, onCopy: (dir: string) => void): Promise<ProcessPlan[]> {

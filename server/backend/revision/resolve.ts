@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { HoldframeError } from '../../errors.js';
-import type { Revision } from '../config.js';
+import type { Revision, RevisionInfo } from '../config.js';
 import { isWithin, upFrom } from '../paths.js';
-import { repositoryOf, tryCommit } from './git.js';
+import { isModified, repositoryOf, tryCommit } from './git.js';
 import { labelOf, partsOf, type RevisionParts } from './label.js';
 import { applyPatch, findPatch, instrument } from './patch.js';
 import { cwdOf, real, type Project, type Source } from './project.js';
@@ -17,10 +17,10 @@ export async function resolve(project: Project, revision?: Revision, instruments
   const { env = {}, url, ...files } = parts;
   const cwd = cwdOf(project, processes.get('app'));
   // The variables stay out of the run's memory, which is on disk.
-  const { commit, ...found } = await memory.once(['files', configDir, cwd, files, instruments], () =>
+  const { commit, modified, ...found } = await memory.once(['files', configDir, cwd, files, instruments], () =>
     resolveFiles(project, cwd, files, instruments),
   );
-  return { ...found, env, url, info: { label: labelOf(configDir, parts), commit: url ? undefined : commit } };
+  return { ...found, env, url, info: { label: labelOf(configDir, parts), ...(!url && { commit, modified }) } };
 }
 
 /** The working tree, for a run that writes no evidence and so has no need to ask git for its commit. */
@@ -37,7 +37,7 @@ export function treeOnDisk(project: Project, root: string): Promise<string> {
   });
 }
 
-type Files = Pick<Source, 'from' | 'to' | 'root' | 'copy'> & { commit?: string };
+type Files = Pick<Source, 'from' | 'to' | 'root' | 'copy'> & Omit<RevisionInfo, 'label'>;
 
 async function resolveFiles(
   project: Project,
@@ -51,7 +51,8 @@ async function resolveFiles(
   const additions = instruments.map((name) => findPatch(configDir, name));
   const place = await placeOf(configDir, cwd, dir);
   const commit = ref ? await commitOf(cwd, ref) : dir ? undefined : await tryCommit(place.root, 'HEAD');
-  if (!ref && patches.length + additions.length === 0) return { ...place, commit };
+  const modified = (!ref && commit && (await isModified(place.root))) || undefined;
+  if (!ref && patches.length + additions.length === 0) return { ...place, commit, modified };
 
   const onDisk = ref ? undefined : await treeOnDisk(project, place.root);
   const stage = await Stage.open(place.root, project);
@@ -65,7 +66,7 @@ async function resolveFiles(
   for (const file of patches) await applyPatch(stage, { file, folders }, label);
   for (const file of additions) await instrument(stage, { file, folders }, label);
   const tree = await stage.tree();
-  return { ...place, commit, copy: tree === onDisk ? undefined : { tree, committed: Boolean(ref) } };
+  return { ...place, commit, modified, copy: tree === onDisk ? undefined : { tree, committed: Boolean(ref) } };
 }
 
 /** Revisions are those of the app's repository, which need not be the config's. */
