@@ -39,7 +39,7 @@ async function proveOnce(cwd: string, out: string): Promise<{ runs: number; faul
   const judged = scenarios.filter(({ verdict }) => verdict !== 'skipped');
   if (judged.length === 0) throw new Error(`prove ran nothing:\n${all}`);
   const wrong = judged
-    .filter(({ verdict, title }) => verdict !== (title.includes('guard:') ? 'guarded' : 'proven'))
+    .filter(({ verdict, title }) => verdict !== (title.includes(' guard:') ? 'guarded' : 'proven'))
     .map(({ verdict, title, project, reason = '' }) => `${verdict}: ${title} [${project}] ${reason.split('\n')[0]}`);
   const runs = judged.reduce((sum, { before, after }) => sum + before.runs.length + after.runs.length, 0);
   return { runs, faults: [...errors, ...wrong, ...leftovers()] };

@@ -43,7 +43,8 @@ export function explainMiss(traffic: Traffic, matcher: Matcher, subject: Subject
     const keys = nearest.keys.map((key) => (key.includes(' ') ? key : `\`${key}\``));
     const differ = keys.length === 1 ? `only ${keys[0]} differs` : `${keys.join(' and ')} differ`;
     lines.push(`Nearest: ${title(nearest)} (${differ})`);
-    if (nearest.keys.includes('the ending')) lines.push('No frame is an ending by convention. Name it with holdFrame.');
+    if (nearest.keys.includes('the ending'))
+      lines.push('No frame so far is an ending by convention. Name it with holdFrame.');
   } else if (nearest) lines.push(explainMatching(matching, matcher, subject, sinceMs));
   if (addressed.length === 0) {
     const labels = new Set(exchanges.filter(({ asset }) => !asset).map((exchange) => title({ exchange })));

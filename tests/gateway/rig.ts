@@ -16,10 +16,17 @@ export interface RigOptions {
   server?: import('node:net').Server;
   limits?: Partial<Limits>;
   host?: string;
+  timeoutMs?: number;
 }
 
 /** A real server behind a real gateway, with no browser. */
-export async function createRig({ handler, server: given, limits, host = '127.0.0.1' }: RigOptions = {}) {
+export async function createRig({
+  handler,
+  server: given,
+  limits,
+  host = '127.0.0.1',
+  timeoutMs = 60_000,
+}: RigOptions = {}) {
   const calls: { request: http.IncomingMessage; response: http.ServerResponse }[] = [];
   const events = new EventEmitter();
   const server =
@@ -41,7 +48,7 @@ export async function createRig({ handler, server: given, limits, host = '127.0.
     aborts.push(error);
     events.emit('abort', error);
   };
-  listeners.traffic.begin({ timeline, timeoutMs: 60_000, abort, step: (_, body) => body() });
+  listeners.traffic.begin({ timeline, timeoutMs, abort, step: (_, body) => body() });
   onTestFinished(async () => {
     await listeners.close();
     (server as Partial<http.Server>).closeAllConnections?.();

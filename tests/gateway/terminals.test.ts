@@ -43,6 +43,6 @@ test('a stream with no known ending is told to use holdFrame', async () => {
   server.end(event('{}', 'goodbye'));
   await client.closed;
   expect(await messageOf(barrier.reached(BRIEFLY))).toContain(
-    'No frame is an ending by convention. Name it with holdFrame.',
+    'No frame so far is an ending by convention. Name it with holdFrame.',
   );
 });

@@ -17,6 +17,18 @@ describe('a barrier that is never reached', () => {
     expect(unreached()).toHaveLength(1);
   });
 
+  test.each([
+    ['tokens', event('word'), '3 s'],
+    ['heartbeats', ': ping\n\n', '1 s'],
+  ])('waits longer only while its stream moves on: %s', async (_, frame, waited) => {
+    const { gateway, stream } = await createRig({ timeoutMs: 1000 });
+    const { client, server } = await stream();
+    const failure = messageOf(gateway.holdTerminal('/events').reached());
+    client.response!.on('data', () => server.write(frame));
+    server.write(frame);
+    expect(await failure).toContain(`Barrier never reached after ${waited}:`);
+  });
+
   test('says when the URL is a near miss, the traffic came too early, or the body has no frames', async () => {
     const { gateway, url } = await createRig({ handler: (_, response) => response.end('ok') });
     for (const path of ['/api/sessions', '/other']) await new Client(url + path).closed;

@@ -128,7 +128,7 @@ export class Armory {
   }
 
   /** A user's predicate runs inside socket events, where an error would take down the worker. */
-  private ask(trap: Trap, question: () => boolean): boolean {
+  ask(trap: Trap, question: () => boolean): boolean {
     try {
       return question();
     } catch (error) {

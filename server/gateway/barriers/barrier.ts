@@ -133,7 +133,7 @@ export class HoldBarrier extends Trap implements Barrier {
     return this.held > 0 || (super.ready && this.ending !== undefined);
   }
 
-  protected override async arrival(timeoutMs: number): Promise<void> {
+  protected override async arrival(timeoutMs?: number): Promise<void> {
     if (this.reachedOrder === undefined) await super.arrival(timeoutMs);
     else if (!this.ready) await this.another('It was reached and stepped', timeoutMs);
   }
@@ -225,7 +225,7 @@ export class HoldBarrier extends Trap implements Barrier {
     const done = traffic.host.step(title, async () => {
       await turn;
       if (this.optional && this.held === 0 && (this.reachedOrder === undefined || this.ending)) return this.disarm();
-      if (this.reachedOrder === undefined) await this.arrival(traffic.host.timeoutMs);
+      if (this.reachedOrder === undefined) await this.arrival();
       if (this.ending?.action === 'release' && action === 'release') return { delivered: this.ending.delivered };
       if (this.ending) {
         throw this.error([

@@ -1,9 +1,12 @@
-import { checkKeys, type HoldframeError } from '../../errors.js';
+import { checkCount, checkKeys, type HoldframeError } from '../../errors.js';
 import type { Entry } from '../entry.js';
+import type { Exchange } from '../exchange.js';
+import type { Batch } from '../frames/batch.js';
+import { isHeartbeat } from '../frames/conventions.js';
 import type { Matcher } from '../match/matcher.js';
 import type { Traffic } from '../traffic.js';
 import type { Site } from '../waits/site.js';
-import { seconds, timeoutOf, until, type WaitOptions } from '../waits/wait.js';
+import { seconds, until, type WaitOptions } from '../waits/wait.js';
 
 export type Kind = 'frame' | 'request' | 'response' | 'point' | 'stall' | 'fail';
 
@@ -18,6 +21,8 @@ export interface Arming {
   /** Lines that say why nothing has matched. */
   explain(armedAtMs: number): string[];
 }
+
+const MOST_WAITS = 3;
 
 let lastReached = 0;
 
@@ -35,6 +40,7 @@ export abstract class Trap {
   /** A wait for it has run out, so the test knows. */
   reported = false;
   private matches = 0;
+  private nearing?: Exchange;
 
   constructor(
     protected readonly traffic: Traffic,
@@ -47,9 +53,9 @@ export abstract class Trap {
 
   async reached(options: WaitOptions = {}): Promise<Entry> {
     checkKeys('reached()', options, ['timeoutMs']);
-    const timeoutMs = timeoutOf(this.traffic, 'reached()', options);
+    checkCount('`timeoutMs` in reached()', options.timeoutMs, 1);
     return this.traffic.host.step(`Reach ${this.description}`, async () => {
-      await this.arrival(timeoutMs);
+      await this.arrival(options.timeoutMs);
       return this.entry();
     });
   }
@@ -77,11 +83,35 @@ export abstract class Trap {
     return this.reachedOrder !== undefined;
   }
 
-  protected async arrival(timeoutMs: number): Promise<void> {
-    const inTime = await until(this.traffic, () => this.ready || !this.catching, timeoutMs);
+  /** Unless the spec names a time, a long reply or a slow machine gets more of it while the stream moves on. */
+  protected async arrival(timeoutMs?: number): Promise<void> {
+    const { traffic } = this;
+    const eachMs = timeoutMs ?? traffic.host.timeoutMs;
+    let moved: boolean;
+    const unobserve = traffic.observe({ arrived: (batch) => (moved ||= this.comesNearer(batch)) });
+    let waits = 0;
+    let inTime: boolean;
+    do {
+      moved = false;
+      inTime = await until(traffic, () => this.ready || !this.catching, eachMs);
+    } while (++waits < MOST_WAITS && !inTime && timeoutMs === undefined && moved && this.streamIsOpen);
+    unobserve();
     if (this.ready) return;
     this.reported = true;
-    throw this.neverReached(inTime ? '' : ` after ${seconds(timeoutMs)}`);
+    throw this.neverReached(inTime ? '' : ` after ${seconds(waits * eachMs)}`);
+  }
+
+  /** Whether these frames are on the way to the one that it waits for. */
+  private comesNearer(batch: Batch): boolean {
+    const { traffic, matcher } = this;
+    if (this.kind !== 'frame' || !traffic.armory.ask(this, () => matcher.fitsStream(batch.exchange, batch.from)))
+      return false;
+    this.nearing = batch.exchange;
+    return !batch.frames().every(isHeartbeat);
+  }
+
+  private get streamIsOpen(): boolean {
+    return this.nearing?.link !== undefined;
   }
 
   /** Counts a match. True from the nth on. */
