@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { FAULTS, type Fault } from '../../fixtures/schedule/schedule.js';
+import { FAULTS, UNTIL, type Fault } from '../../fixtures/schedule/schedule.js';
 import { interruptible } from '../exit.js';
 import type { ExploreCall } from '../explore/call.js';
 import { addSelection, parseCount, parseText, selectionOf, type SelectionFlags } from './options.js';
@@ -35,6 +35,7 @@ export function addExplore(program: Command): void {
     .option('--depth <n>', 'the most faults in one run', parseCount, 1)
     .option('--budget <runs>', 'the most scheduled runs; baselines and confirmations are extra', parseCount, 100)
     .option('--seed <n>', 'chooses among the schedules of more than one fault', parseSeed, 1)
+    .option('--quiet-ms <ms>', 'a hold ends once nothing has moved for this long', parseCount, UNTIL.quietMs)
     .option('--first', 'stop at the first confirmed finding')
     .option('--out <dir>', 'where the findings go', parseText, 'artifacts/explore');
   addSelection(command)

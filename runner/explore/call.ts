@@ -9,6 +9,8 @@ export interface ExploreCall {
   depth: number;
   budget: number;
   seed: number;
+  /** How long nothing must move before a hold ends. */
+  quietMs: number;
   /** Stop at the first confirmed finding. */
   first?: boolean;
   out: string;

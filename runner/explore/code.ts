@@ -7,9 +7,14 @@ export function barrierCode(steps: Step[]): string {
   return [
     ...steps.map((step, index) => `const ${nameOf(index)} = gateway.${arming(step)};`),
     '// The journey, up to the action that leads to this traffic.',
-    ...steps.flatMap((step, index) => staging(step, nameOf(index)).map((call) => `await ${call};`)),
+    ...steps.flatMap((step, index) => staging(step, nameOf(index)).flatMap((call) => linesOf(call, step))),
     '// The rest of the journey, and its checks.',
   ].join('\n');
+}
+
+function linesOf(call: string, { action }: Step): string[] {
+  const waits = action === 'delay' && call.startsWith('gateway.idle');
+  return [...(waits ? ['// Any steps of the journey that should overtake it.'] : []), `await ${call};`];
 }
 
 function arming({ kind, at: { terminal, nth, ...match } }: Step): string {

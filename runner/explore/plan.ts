@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import { KINDS_OF, UNTIL, type Fault, type Step } from '../../fixtures/schedule/schedule.js';
+import type { ExploreCall } from './call.js';
 import { keyOf, type Point } from './points.js';
 
 export interface Trial<Journey> {
@@ -8,7 +9,8 @@ export interface Trial<Journey> {
 }
 
 /** Each fault at each point that it can happen to. The faults take turns, so that a small budget reaches them all. */
-export function stepsAt(points: Point[], faults: readonly Fault[]): Step[] {
+export function stepsAt(points: Point[], { faults, quietMs }: Pick<ExploreCall, 'faults' | 'quietMs'>): Step[] {
+  const until = { quietMs, maxMs: quietMs + UNTIL.maxMs - UNTIL.quietMs };
   return inTurns(
     faults.map((action) => {
       const fitting = points.filter(({ kind }) => KINDS_OF[action].includes(kind));
@@ -16,7 +18,7 @@ export function stepsAt(points: Point[], faults: readonly Fault[]): Step[] {
         action === 'split'
           ? fitting.filter(({ splittable }) => splittable).sort((a, b) => Number(b.wide) - Number(a.wide))
           : fitting.filter(({ middle }) => !middle);
-      return ordered.map((point) => stepAt(point, action));
+      return ordered.map((point) => ({ ...stepAt(point, action), until }));
     }),
   );
 }
@@ -24,7 +26,7 @@ export function stepsAt(points: Point[], faults: readonly Fault[]): Step[] {
 function stepAt({ kind, at, ofPage }: Point, action: Fault): Step {
   // Where the page calls a service, that is its backend. Where the app does, the service is a third party.
   const service = action === 'restart' && ofPage && at.service ? { service: at.service } : {};
-  return { action, kind, at, ...service, until: UNTIL };
+  return { action, kind, at, ...service };
 }
 
 function inTurns<T>(lists: T[][]): T[] {

@@ -33,7 +33,7 @@ export class Search {
     private readonly lab: Pick<Lab, 'run'>,
     private readonly progress: Pick<Progress, 'line' | 'status'>,
   ) {
-    const steps = journeys.map((journey): [Journey, Step[]] => [journey, stepsAt(journey.namer.shared(), call.faults)]);
+    const steps = journeys.map((journey): [Journey, Step[]] => [journey, stepsAt(journey.namer.shared(), call)]);
     this.plan = new Plan(steps, call.depth, call.seed);
     this.casebook = new Casebook(lab);
   }
@@ -74,7 +74,7 @@ export class Search {
       const { kind } = read(trial, seen);
       if (kind === 'unreached' && !again.includes(trial)) this.retries.push(trial);
       if (kind !== 'passed') return;
-      this.plan.passed(trial, () => stepsAt(trial.journey.namer.novel(seen.notes!.deliveries), this.call.faults));
+      this.plan.passed(trial, () => stepsAt(trial.journey.namer.novel(seen.notes!.deliveries), this.call));
     });
   }
 

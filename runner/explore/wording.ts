@@ -37,6 +37,7 @@ export function coverageOf(findings: Findings): string[] {
     points.unreached > 0 && `${plural(points.unreached, 'point')} could not be reached, and did not count as passing.`,
     discarded > 0 && `${plural(discarded, 'run')} discarded: a wait ran out during the hold itself.`,
     untried > 0 && `Not tried: ${plural(untried, 'point')}.${stopped ? why[stopped] : ''}`,
+    findings.findings.length === 0 && 'Not tried: holds that outlast a pause in the journey (a higher --quiet-ms).',
     depth === 1 && 'Not tried: two faults in one run (--depth 2).',
     depth > 1 && `Tried ${deeper.tried} of ${deeper.total} known schedules of more steps, by seed ${findings.seed}.`,
     untriedFaults.length > 0 && `Not tried: --faults ${untriedFaults.join(',')}.`,
