@@ -29,7 +29,7 @@ export class Search {
 
   constructor(
     private readonly journeys: Journey[],
-    private readonly call: Pick<ExploreCall, 'faults' | 'depth' | 'budget' | 'seed' | 'first'>,
+    private readonly call: Pick<ExploreCall, 'faults' | 'depth' | 'budget' | 'seed' | 'first' | 'quietMs'>,
     private readonly lab: Pick<Lab, 'run'>,
     private readonly progress: Pick<Progress, 'line' | 'status'>,
   ) {

@@ -12,7 +12,15 @@ describe('a race, found before Ctrl-C', () => {
   let run: { exitCode?: number; all: string };
   let found: Findings;
   beforeAll(async () => {
-    const running = project.holdframe(['explore', '--revision', './old', '--faults', 'delay,split']);
+    const running = project.holdframe([
+      'explore',
+      '--revision',
+      './old',
+      '--faults',
+      'delay,split',
+      '--quiet-ms',
+      '600',
+    ]);
     let output = '';
     running.stdout.on('data', (chunk) => (output += chunk));
     await vi.waitUntil(() => output.includes('Found:') || running.exitCode !== null, 280_000);
@@ -43,7 +51,7 @@ describe('a race, found before Ctrl-C', () => {
           action: 'delay',
           kind: 'frame',
           at: { method: 'GET', url: '/runs/*/stream', event: 'done', nth: 1 },
-          until: { quietMs: 500, maxMs: 3000 },
+          until: { quietMs: 600, maxMs: 3100 },
         },
       ],
     });

@@ -32,7 +32,7 @@ async function search(
   const journey = { id: 'j', title: 'j', namer: new Namer([traffic([])]), usualErrors: new Set(), immediate: [] };
   const made = new Search(
     [journey as unknown as Journey],
-    { faults: ['delay'], depth: 1, budget: 100, seed: 1, ...call },
+    { faults: ['delay'], depth: 1, budget: 100, seed: 1, quietMs: 500, ...call },
     { run: async (orders) => orders.map(observe) },
     { line: () => {}, status: () => {} },
   );
