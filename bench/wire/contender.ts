@@ -53,6 +53,8 @@ async function pipe(origin: string): Promise<string> {
 }
 
 async function mockttp(origin: string): Promise<string> {
+  // It logs a line for every stream that a client closes.
+  console.error = () => {};
   const server = (createRequire(resolve('bench/wire/package.json'))('mockttp') as Mockttp).getLocal();
   await server.start();
   await server.forAnyRequest().always().thenForwardTo(origin);

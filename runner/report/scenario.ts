@@ -26,11 +26,14 @@ export function scenarioDetails(files: ReportFiles, scenario: Scenario, id: stri
 }
 
 function revision(side: SideResult, toldAlready = ''): Html {
-  const { label, commit } = side.revision;
+  const { label, commit, modified } = side.revision;
+  const changes = modified ? ' with uncommitted changes' : '';
   const kinds = distinctRuns(side);
   const tone = kinds.length > 1 ? 'warn' : OUTCOMES[kinds[0]?.outcome ?? 'skipped'].tone;
   const reasons = new Set(side.runs.flatMap(({ reason }) => (reason && !toldAlready.includes(reason) ? [reason] : [])));
-  return html`<p><strong>${label}</strong> ${commit && html`<code class="muted">${commit.slice(0, 12)}</code>`}</p>
+  return html`<p>
+      <strong>${label}</strong> ${commit && html`<code class="muted">${commit.slice(0, 12)}</code>${changes}`}
+    </p>
     ${badge(tone, outcomesOf(side))} ${kinds.length > 1 && repeats(side.runs)} ${[...reasons].map(output)}`;
 }
 
