@@ -1,7 +1,8 @@
 // Runs inside Playwright's main process, beside the user's own reporters, and talks to run.ts over IPC.
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { declared, writtenConfig } from './declared.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
@@ -123,10 +124,6 @@ export default class HoldframeReporter implements Reporter {
 function send(message: Message): Promise<void> {
   // An error means that the command line is gone, and 'disconnect' deals with that.
   return new Promise((resolve) => process.send!(message, () => resolve()));
-}
-
-function configDirOf({ configFile }: FullConfig): string {
-  return configFile ? dirname(configFile) : process.cwd();
 }
 
 function isReplacedOrSilent([name, options]: FullConfig['reporter'][number]): boolean {

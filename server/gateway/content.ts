@@ -24,3 +24,8 @@ export function withoutBom(text: string): string {
 export function joined(chunks: Buffer[]): Buffer {
   return chunks.length === 1 ? chunks[0]! : Buffer.concat(chunks);
 }
+
+/** Cuts at a space, so that no part of a secret is left for `redact` to miss. */
+export function startOf(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/\S*$/, '')}…` : text;
+}

@@ -105,6 +105,11 @@ export class Exchange {
     return this.service === POINTS ? `point ${this.url.slice(1)}` : `${this.method} ${this.path}`;
   }
 
+  /** The label with its service, for errors. */
+  get title(): string {
+    return this.service === 'app' ? this.label : `${this.label} of service '${this.service}'`;
+  }
+
   get redirects(): boolean {
     return [301, 302, 303, 307, 308].includes(this.status!) && this.responseHeaders?.location !== undefined;
   }

@@ -1,3 +1,4 @@
+import { startOf } from './content.js';
 import { POINTS, type Exchange } from './exchange.js';
 import { nameOf } from './frames/conventions.js';
 import type { Direction, Frame } from './frames/frame.js';
@@ -106,12 +107,10 @@ function describe(exchange: Exchange, frames: Candidate[], subject: Subject): st
 }
 
 function title({ exchange, frame }: Pick<Candidate, 'exchange' | 'frame'>): string {
-  const where = exchange.service === 'app' ? exchange.label : `${exchange.label} of service '${exchange.service}'`;
-  if (!frame) return where;
+  if (!frame) return exchange.title;
   const name = nameOf(frame);
-  // Cut at a space, so that no part of a secret is left for `redact` to miss.
-  const start = frame.text.length > 80 ? `${frame.text.slice(0, 80).replace(/\S*$/, '')}…` : frame.text;
-  return `${name === undefined ? JSON.stringify(start) : `${frame.event === name ? 'event' : 'frame'} '${name}'`} on ${where}`;
+  const start = startOf(frame.text, 80);
+  return `${name === undefined ? JSON.stringify(start) : `${frame.event === name ? 'event' : 'frame'} '${name}'`} on ${exchange.title}`;
 }
 
 function tally(names: string[]): string {

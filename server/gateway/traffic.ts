@@ -1,5 +1,6 @@
 import { setMaxListeners } from 'node:events';
 import type { IncomingMessage } from 'node:http';
+import { within } from '../within.js';
 import { Armory } from './barriers/armory.js';
 import type { Entry } from './entry.js';
 import { Exchange, type Link } from './exchange.js';
@@ -10,7 +11,6 @@ import { noHost, type Host } from './host.js';
 import { Journal } from './journal.js';
 import { limitError, type Limits } from './limits.js';
 import { Marks } from './marks.js';
-import { within } from './waits/wait.js';
 
 /** Follows the traffic. Every call but `beforeAction` is synchronous. */
 export interface Observer {

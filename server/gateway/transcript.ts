@@ -1,3 +1,4 @@
+import { startOf } from './content.js';
 import type { Exchange } from './exchange.js';
 import type { Journal } from './journal.js';
 
@@ -17,7 +18,7 @@ export function transcriptOf(journal: Journal): string {
     .slice(-LAST)
     .filter(({ frame }) => !frame.filler)
     .map(({ batch: { exchange, from, atMs }, frame }) => {
-      const data = frame.text.length > WIDTH ? `${frame.text.slice(0, WIDTH).replace(/\S*$/, '')}…` : frame.text;
+      const data = startOf(frame.text, WIDTH);
       const parts = [`  ${from === 'server' ? '←' : '→'} #${exchange.id}`, frame.event, data.replace(/\s/g, ' ')];
       return { atMs, text: parts.filter(Boolean).join(' ') };
     });

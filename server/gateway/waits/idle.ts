@@ -56,12 +56,8 @@ export async function waitUntilQuiet(traffic: Traffic, quiet: Quiet): Promise<st
   clearTimeout(timer);
   unobserve();
   if (reached) return undefined;
-  const waiting = unanswered().map((exchange) => `${nameOf(exchange)} is unanswered.`);
-  return waiting.length > 0 || !last ? waiting.slice(0, 6) : [`${nameOf(last)} keeps bringing something new.`];
-}
-
-function nameOf({ label, service }: Exchange): string {
-  return service === 'app' ? label : `${label} of service '${service}'`;
+  const waiting = unanswered().map((exchange) => `${exchange.title} is unanswered.`);
+  return waiting.length > 0 || !last ? waiting.slice(0, 6) : [`${last.title} keeps bringing something new.`];
 }
 
 function isUnanswered({ holds, format, sent, link }: Exchange): boolean {

@@ -15,14 +15,6 @@ export function seconds(ms: number): string {
   return `${ms / 1000} s`;
 }
 
-/** Resolves with `work`, or after `ms` at the latest. */
-export async function within(ms: number, work: Promise<unknown>): Promise<void> {
-  let timer: NodeJS.Timeout | undefined;
-  await Promise.race([work, new Promise((resolve) => (timer = setTimeout(resolve, ms)))]).finally(() =>
-    clearTimeout(timer),
-  );
-}
-
 /**
  * Asks now and at each change, until the answer is yes. False when the time ran out first.
  * A wait that outlives its test never settles, because its error would land in the next one.
