@@ -1,6 +1,5 @@
-import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { ROOT } from '../support/project.js';
+import { createProject, Project, ROOT } from '../support/project.js';
 import { hasXvfb, XVFB } from './display.js';
 
 // Each of these has its own ways to wake a frozen tab. The plain run of tests/browser has the headless shell.
@@ -10,8 +9,9 @@ test.for([
   { variant: 'headed', under: XVFB },
 ])('freezing and hiding hold in the $variant variant', async ({ variant, under }, { skip }) => {
   skip(variant === 'headed' && !hasXvfb, 'needs xvfb-run');
-  const [file, ...args] = [...under, 'npx', 'playwright', 'test', '--config=tests/tab/playwright.config.ts'];
-  const options = { cwd: ROOT, all: true, reject: false } as const;
-  const { exitCode, all } = await execa(file!, [...args, `--project=${variant}`], options);
+  // Not under the root's test-results, which a run of the root's specs empties.
+  const output = createProject({}).path('output');
+  const args = ['--config=tests/tab/playwright.config.ts', `--project=${variant}`, `--output=${output}`];
+  const { exitCode, all } = await new Project(ROOT).playwright(args, { under });
   expect(exitCode, all).toBe(0);
 });

@@ -6,7 +6,6 @@ const trace = { mode: 'on', screenshots: true, snapshots: { dom: true, aria: tru
 export default defineConfig({
   testDir: '../browser/tab',
   testMatch: 'lifecycle.spec.ts',
-  outputDir: '../../test-results/tab',
   reporter: 'list',
   timeout: 60_000,
   use: { viewport: { width: 800, height: 600 } },

@@ -57,6 +57,8 @@ export class CommandLauncher implements Launcher {
   async checkAlive(): Promise<void> {
     const { shell } = this;
     if (!shell || !this.up) return;
+    // A client can see its connection drop while the dying server's port is still open.
+    await poll(CLOSED_MS, () => !shell.exiting);
     // A server's port closes a moment before the npm or the shell that wraps it exits, and a watcher stays for ever.
     const serves = async (): Promise<boolean> => !this.listens || !(await isFree(this.port));
     const settled = await poll(CLOSED_MS, async () => shell.dead || (await serves()));

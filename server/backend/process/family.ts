@@ -16,7 +16,16 @@ export interface Family {
   members?: Set<number>;
 }
 
+interface Stat {
+  pid: number;
+  parent: number;
+  group: number;
+  dead: boolean;
+  exiting: boolean;
+}
+
 const HAS_PROC = existsSync('/proc/self/stat');
+const PF_EXITING = 0x4;
 
 export function allPids(): number[] {
   return HAS_PROC ? readdirSync('/proc').map(Number).filter(Boolean) : [];
@@ -27,21 +36,30 @@ export function isZombie(pid: number): boolean {
   return statOf(pid)?.dead ?? false;
 }
 
+/** Whether a member is partway through its exit, with some of its sockets closed and others still open. */
+export function hasExiting(family: Family): boolean {
+  return membersOf(family).some(({ exiting }) => exiting);
+}
+
+function membersOf(family: Family): Stat[] {
+  const { mark, group, strangers } = family;
+  const members = (family.members ??= new Set());
+  return allPids().flatMap((pid) => {
+    const stat = strangers?.has(pid) ? undefined : statOf(pid);
+    if (!stat) return [];
+    const related = stat.group === group || members.has(pid) || members.has(stat.parent);
+    if (!related && !readProc(pid, 'environ').includes(`${FAMILY_ENV}=${mark}`)) return [];
+    members.add(pid);
+    return stat;
+  });
+}
+
 /** What to signal to reach each living member once: the group as a negative id, then those that left it. */
 function targetsOf(family: Family): number[] {
-  const { mark, group, strangers } = family;
+  const { group } = family;
   if (!HAS_PROC) return group && isRunning(-group) ? [-group] : [];
-  const members = (family.members ??= new Set());
-  const targets = new Set<number>();
-  for (const pid of allPids()) {
-    const stat = strangers?.has(pid) ? undefined : statOf(pid);
-    if (!stat || stat.dead) continue;
-    const related = stat.group === group || members.has(pid) || members.has(stat.parent);
-    if (!related && !readProc(pid, 'environ').includes(`${FAMILY_ENV}=${mark}`)) continue;
-    members.add(pid);
-    targets.add(stat.group === group ? -group : pid);
-  }
-  return [...targets];
+  const living = membersOf(family).filter(({ dead }) => !dead);
+  return [...new Set(living.map((stat) => (stat.group === group ? -group : stat.pid)))];
 }
 
 /** Returns whether anyone was left to signal. */
@@ -67,12 +85,16 @@ export async function endFamily(family: Family, signal: NodeJS.Signals = 'SIGKIL
   await poll(10_000, () => !signalFamily(family, 'SIGKILL'));
 }
 
-function statOf(pid: number): { dead: boolean; parent: number; group: number } | undefined {
+function statOf(pid: number): Stat | undefined {
   const stat = readProc(pid, 'stat');
   if (!stat) return undefined;
   // The fields are counted from the end of the name, which may hold spaces and brackets.
-  const [state, parent, group] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return { dead: state === 'Z' || state === 'X', parent: Number(parent), group: Number(group) };
+  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  const [parent, group, flags, threads] = [1, 2, 6, 17].map((index) => Number(fields[index]));
+  const dead = fields[0] === 'Z' || fields[0] === 'X';
+  // The last thread to go closes the sockets, and the first may be a zombie by then.
+  const exiting = dead ? threads! > 1 : (flags! & PF_EXITING) !== 0;
+  return { pid, parent: parent!, group: group!, dead, exiting };
 }
 
 function readProc(pid: number, file: string): string {

@@ -5,7 +5,7 @@ import path from 'node:path';
 import { HoldframeError } from '../../errors.js';
 import type { Env } from '../config.js';
 import { upFrom } from '../paths.js';
-import { allPids, endFamily, FAMILY_ENV, isZombie, type Family } from './family.js';
+import { allPids, endFamily, FAMILY_ENV, hasExiting, isZombie, type Family } from './family.js';
 import type { Log } from './log.js';
 import { atExit } from './watchdog.js';
 
@@ -67,6 +67,11 @@ export class Shell {
   /** True from the moment of its death, even before Node has reported that. */
   get dead(): boolean {
     return this.ending !== undefined || this.family.group === undefined || isZombie(this.family.group);
+  }
+
+  /** It, or something that it started, is in the middle of its exit. */
+  get exiting(): boolean {
+    return hasExiting(this.family);
   }
 
   output(): string {
