@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Findings } from '../../runner/explore/findings.js';
 import { everythingIn } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
-import { HANDOFF } from './apps.js';
+import { HANDOFF, SECOND_FAULT } from './apps.js';
 
 const SENTENCE = "delaying `done` on GET /runs/*/stream fails 'rows never vanish'";
 const SCHEDULE = 'artifacts/explore/send-a-message.schedule.json';
@@ -109,4 +109,23 @@ test('a sweep of the fixed app finds nothing, and says what it tried', async () 
     'passed: delaying the request GET /runs/*/stream',
     'passed: delaying the request GET /status',
   ]);
+});
+
+test('depth 2 finds a fault in the recovery from another, and shrinking keeps both steps', async () => {
+  const project = createProject(SECOND_FAULT);
+  const run = await project.holdframe(['explore', '--revision', './old', '--faults', 'lose', '--depth', '2']);
+
+  expect(run.exitCode, run.all).toBe(1);
+  const { findings, runs, allRuns }: Findings = JSON.parse(project.read('artifacts/explore/findings.json'));
+  expect(findings).toMatchObject([{ check: 'it says so', firstRun: 2 }]);
+  const schedule = `artifacts/explore/${findings[0]!.schedule}`;
+  expect(JSON.parse(project.read(schedule)).steps).toMatchObject([
+    { action: 'lose', at: { method: 'POST', url: '/save' } },
+    { action: 'lose', at: { method: 'GET', url: '/saved' } },
+  ]);
+  // Three baselines, each step left out once, and five repeats beside a run with no fault.
+  expect(allRuns - runs).toBe(3 + 2 + 6);
+
+  const proof = await project.holdframe(['prove', '--schedule', schedule, '--repeat', '1']);
+  expect(proof.exitCode, proof.all).toBe(0);
 });
