@@ -2,11 +2,19 @@ import { Body } from './body.js';
 import { frameEntry, requestEntry, type Entry } from './entry.js';
 import type { Exchange } from './exchange.js';
 import type { Batch } from './frames/batch.js';
+import type { Direction, Frame } from './frames/frame.js';
 import { limitError, type Limits } from './limits.js';
 import type { Matcher } from './match/matcher.js';
 
 /** What keeping a record costs beyond its bytes, so that tiny frames cannot outgrow the limit. */
 const OVERHEAD = 256;
+
+export interface Arrival {
+  exchange: Exchange;
+  from: Direction;
+  frame: Frame;
+  atMs: number;
+}
 
 /** Bodies and batches of frames, oldest first. Past the limit it drops the oldest. */
 class Shelf {
@@ -62,6 +70,17 @@ export class Journal {
   batches(): Batch[] {
     const [assets, rest] = [this.assets.batches(), this.rest.batches()];
     return assets.length === 0 ? rest : [...assets, ...rest].sort((a, b) => a.atMs - b.atMs);
+  }
+
+  /** At most `count` frames, without the filler between them. No older batch is parsed. */
+  latestFrames(count: number): Arrival[] {
+    return this.batches()
+      .slice(-count)
+      .flatMap((batch) => {
+        const { exchange, from, atMs } = batch;
+        return batch.frames().flatMap((frame) => (frame.filler ? [] : { exchange, from, frame, atMs }));
+      })
+      .slice(-count);
   }
 
   requests(matcher: Matcher): Entry[] {

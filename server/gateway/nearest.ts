@@ -1,7 +1,7 @@
 import { startOf } from './content.js';
 import { POINTS, type Exchange } from './exchange.js';
 import { nameOf } from './frames/conventions.js';
-import type { Direction, Frame } from './frames/frame.js';
+import type { Arrival } from './journal.js';
 import type { Subject } from './match/match.js';
 import type { Matcher } from './match/matcher.js';
 import type { Traffic } from './traffic.js';
@@ -10,28 +10,20 @@ const BROWSER_CONNECTIONS = 6;
 /** An error needs only the recent past, and must not take longer than the wait did. */
 const LOOK_BACK = 2000;
 
-interface Candidate {
-  exchange: Exchange;
-  frame?: Frame;
-  from?: Direction;
-  atMs: number;
-}
+/** A frame, or a whole request. */
+type Candidate = Pick<Arrival, 'exchange' | 'atMs'> & Partial<Arrival>;
 
 /** Why nothing has matched: the traffic that came nearest. `sinceMs` is when the barrier was armed. */
 export function explainMiss(traffic: Traffic, matcher: Matcher, subject: Subject, sinceMs = 0): string[] {
   const exchanges = traffic.journal.exchanges.filter(({ service }) => service !== POINTS).slice(-LOOK_BACK);
   if (exchanges.length === 0) return ["The gateway has seen no request. Open the page with page.goto('/') first."];
-  const frames = traffic.journal
-    .batches()
-    .slice(-LOOK_BACK)
-    .flatMap((batch) => batch.frames().map((frame): Candidate => ({ ...pickOf(batch), frame })))
-    .filter(({ frame }) => !frame!.filler)
-    .slice(-LOOK_BACK);
+  const frames = traffic.journal.latestFrames(LOOK_BACK);
   const addressed = exchanges.filter((exchange) => !matcher.differences(exchange).some(isAddressKey));
   const lines = addressed.slice(-3).map((exchange) => describe(exchange, frames, subject));
 
   const requests = exchanges.map((exchange): Candidate => ({ exchange, atMs: exchange.atMs }));
-  const candidates = subject === 'anything' ? [...requests, ...frames] : subject === 'frame' ? frames : requests;
+  const candidates: Candidate[] =
+    subject === 'anything' ? [...requests, ...frames] : subject === 'frame' ? frames : requests;
   const ranked = candidates
     .filter(({ exchange }) => !exchange.asset || addressed.includes(exchange))
     .map((candidate) => ({ ...candidate, keys: differences(matcher, candidate, subject) }));
@@ -92,7 +84,7 @@ function differences(matcher: Matcher, { exchange, frame, from }: Candidate, sub
   return matcher.differences(exchange, frame ?? body, from);
 }
 
-function describe(exchange: Exchange, frames: Candidate[], subject: Subject): string {
+function describe(exchange: Exchange, frames: Arrival[], subject: Subject): string {
   const { label, status, link, holds, error, aborted, format } = exchange;
   if (error) return `${label} failed: ${error}`;
   if (status === undefined) return `${label} ${holds > 0 ? 'is held' : aborted ? 'was aborted' : 'is unanswered'}`;
@@ -102,7 +94,7 @@ function describe(exchange: Exchange, frames: Candidate[], subject: Subject): st
     const hint = subject === 'frame' ? `, as one body${why} and not as frames. Use holdResponse.` : '';
     return `${label} was answered with ${status}${hint}`;
   }
-  const names = frames.filter((one) => one.exchange === exchange).map(({ frame }) => nameOf(frame!) ?? 'frame');
+  const names = frames.filter((one) => one.exchange === exchange).map(({ frame }) => nameOf(frame) ?? 'frame');
   return `${label} ${link ? 'is open and has' : 'has closed, and'} sent${names.length > 0 ? `: ${tally(names)}` : ' nothing'}`;
 }
 
@@ -132,8 +124,4 @@ function likeness(path: string, wanted: unknown): number {
 
 function isAddressKey(key: string): boolean {
   return key === 'service' || key === 'method' || key === 'url';
-}
-
-function pickOf({ exchange, from, atMs }: Candidate): Candidate {
-  return { exchange, from, atMs };
 }

@@ -11,13 +11,9 @@ export function transcriptOf(journal: Journal): string {
     .slice(-LAST)
     .map((exchange) => ({ atMs: exchange.atMs, text: describe(exchange) }));
   const frames = journal
-    .batches()
-    .slice(-LAST)
+    .latestFrames(LAST)
     .filter(({ exchange }) => !exchange.asset)
-    .flatMap((batch) => batch.frames().map((frame) => ({ batch, frame })))
-    .slice(-LAST)
-    .filter(({ frame }) => !frame.filler)
-    .map(({ batch: { exchange, from, atMs }, frame }) => {
+    .map(({ exchange, from, atMs, frame }) => {
       const data = startOf(frame.text, WIDTH);
       const parts = [`  ${from === 'server' ? '←' : '→'} #${exchange.id}`, frame.event, data.replace(/\s/g, ' ')];
       return { atMs, text: parts.filter(Boolean).join(' ') };

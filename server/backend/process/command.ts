@@ -1,5 +1,5 @@
 import { HoldframeError } from '../../errors.js';
-import { poll } from '../poll.js';
+import { poll } from '../../poll.js';
 import { isFree } from '../ports.js';
 import { keyOf, READY_TIMEOUT_MS, STOP_TIMEOUT_MS, titleOf } from './launcher.js';
 import type { Launch, Launcher, ProcessPlan } from './launcher.js';

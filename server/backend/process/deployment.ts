@@ -1,5 +1,5 @@
 import { HoldframeError } from '../../errors.js';
-import { poll } from '../poll.js';
+import { poll } from '../../poll.js';
 import { keyOf, READY_TIMEOUT_MS, titleOf, type Launch, type Launcher, type ProcessPlan } from './launcher.js';
 import { accepts, whyUnready } from './ready.js';
 import { runToEnd, Shell } from './shell.js';

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { isRunning } from '../lock.js';
-import { poll } from '../poll.js';
+import { poll } from '../../poll.js';
 
 /** Inherited by all that a command starts, so that a child which leaves the process group can still be found. */
 export const FAMILY_ENV = 'HOLDFRAME_PROCESS';

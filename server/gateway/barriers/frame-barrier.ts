@@ -1,8 +1,12 @@
 import { HoldframeError } from '../../errors.js';
+import type { Exchange } from '../exchange.js';
+import { isHeartbeat } from '../frames/conventions.js';
 import { Piece } from '../frames/piece.js';
 import type { FrameQueue } from '../frames/queue.js';
 import { HoldBarrier } from './barrier.js';
 import { QueueHold, type Hold } from './hold.js';
+
+const MOST_WAITS = 3;
 
 /** A barrier on frames. After a step, it holds the next frame of that stream whether it matches or not. */
 export class FrameBarrier extends HoldBarrier {
@@ -49,6 +53,28 @@ export class FrameBarrier extends HoldBarrier {
 
   protected override get expectsMore(): boolean {
     return this.catching && !(this.following && this.stepped!.finished);
+  }
+
+  /** Unless the spec names a time, a long reply or a slow machine gets more of it while the stream moves on. */
+  protected override async wait(timeoutMs?: number): Promise<number> {
+    if (timeoutMs !== undefined) return super.wait(timeoutMs);
+    const moved = new Set<Exchange>();
+    const unobserve = this.traffic.observe({
+      arrived: (batch) => {
+        const { exchange, from } = batch;
+        if (moved.has(exchange) || !this.traffic.armory.ask(this, () => this.matcher.fitsStream(exchange, from)))
+          return;
+        if (!batch.frames().every(isHeartbeat)) moved.add(exchange);
+      },
+    });
+    let waits = 0;
+    let ranOutMs: number;
+    do {
+      moved.clear();
+      ranOutMs = await super.wait();
+    } while (++waits < MOST_WAITS && ranOutMs > 0 && [...moved].some(({ link }) => link));
+    unobserve();
+    return waits * ranOutMs;
   }
 
   protected override advance(): boolean {

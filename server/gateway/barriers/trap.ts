@@ -1,8 +1,5 @@
 import { checkCount, checkKeys, type HoldframeError } from '../../errors.js';
 import type { Entry } from '../entry.js';
-import type { Exchange } from '../exchange.js';
-import type { Batch } from '../frames/batch.js';
-import { isHeartbeat } from '../frames/conventions.js';
 import type { Matcher } from '../match/matcher.js';
 import type { Traffic } from '../traffic.js';
 import type { Site } from '../waits/site.js';
@@ -22,8 +19,6 @@ export interface Arming {
   explain(armedAtMs: number): string[];
 }
 
-const MOST_WAITS = 3;
-
 let lastReached = 0;
 
 /** What barriers and `fail` share: a match that has to be reached before the test ends. */
@@ -40,7 +35,6 @@ export abstract class Trap {
   /** A wait for it has run out, so the test knows. */
   reported = false;
   private matches = 0;
-  private nearing?: Exchange;
 
   constructor(
     protected readonly traffic: Traffic,
@@ -83,35 +77,16 @@ export abstract class Trap {
     return this.reachedOrder !== undefined;
   }
 
-  /** Unless the spec names a time, a long reply or a slow machine gets more of it while the stream moves on. */
   protected async arrival(timeoutMs?: number): Promise<void> {
-    const { traffic } = this;
-    const eachMs = timeoutMs ?? traffic.host.timeoutMs;
-    let moved: boolean;
-    const unobserve = traffic.observe({ arrived: (batch) => (moved ||= this.comesNearer(batch)) });
-    let waits = 0;
-    let inTime: boolean;
-    do {
-      moved = false;
-      inTime = await until(traffic, () => this.ready || !this.catching, eachMs);
-    } while (++waits < MOST_WAITS && !inTime && timeoutMs === undefined && moved && this.streamIsOpen);
-    unobserve();
+    const ranOutMs = await this.wait(timeoutMs);
     if (this.ready) return;
     this.reported = true;
-    throw this.neverReached(inTime ? '' : ` after ${seconds(waits * eachMs)}`);
+    throw this.neverReached(ranOutMs > 0 ? ` after ${seconds(ranOutMs)}` : '');
   }
 
-  /** Whether these frames are on the way to the one that it waits for. */
-  private comesNearer(batch: Batch): boolean {
-    const { traffic, matcher } = this;
-    if (this.kind !== 'frame' || !traffic.armory.ask(this, () => matcher.fitsStream(batch.exchange, batch.from)))
-      return false;
-    this.nearing = batch.exchange;
-    return !batch.frames().every(isHeartbeat);
-  }
-
-  private get streamIsOpen(): boolean {
-    return this.nearing?.link !== undefined;
+  /** Waits until it is ready or cannot be. Returns the time that ran out first, or 0. */
+  protected async wait(timeoutMs = this.traffic.host.timeoutMs): Promise<number> {
+    return (await until(this.traffic, () => this.ready || !this.catching, timeoutMs)) ? 0 : timeoutMs;
   }
 
   /** Counts a match. True from the nth on. */
