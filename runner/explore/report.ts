@@ -9,7 +9,7 @@ import { plural, revisionName } from '../report/wording.js';
 import type { RunResult } from '../results.js';
 import { CONFIRMATIONS } from './confirm.js';
 import type { Finding, Findings } from './findings.js';
-import { asidesOf, coverageOf, headlineOf, READINGS } from './wording.js';
+import { asidesOf, coverageOf, headlineOf, READING_TONES } from './wording.js';
 
 /** The text of `report.html`. `proveOf` gives the command that proves a finding. */
 export function exploreReport(files: ReportFiles, all: Findings, proveOf: (finding: Finding) => string): string {
@@ -99,7 +99,7 @@ function runs({ tried, journeys }: Findings): Content {
     ({ run, test, title, result }) =>
       html`<li>
         <span class="title">${run}. ${withCode(title)} <span class="muted">${journeys.length > 1 && test}</span></span>
-        ${badge(READINGS[result].tone, result)}
+        ${badge(READING_TONES[result], result)}
       </li>`,
   );
   if (rows.length === 0) return undefined;

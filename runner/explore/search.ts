@@ -8,7 +8,7 @@ import { classify, type Reading } from './classify.js';
 import { orderOf, type Journey } from './journeys.js';
 import type { Lab, Observation } from './lab.js';
 import { Plan, stepsAt, type Trial } from './plan.js';
-import { READINGS, sentenceOf, stepsInWords } from './wording.js';
+import { READING_TONES, sentenceOf, stepsInWords } from './wording.js';
 
 /** Runs to a start of Playwright. The first batches are small, since the likeliest points come first. */
 const BATCHES = [4, 8, 16];
@@ -84,7 +84,7 @@ export class Search {
     if (reading.kind === 'failed') {
       this.casebook.waiting.push({ ...trial, run, check: reading.check, pageError: reading.pageError });
     }
-    const kind = paint(READINGS[reading.kind].tone, reading.kind.padEnd('assumption'.length));
+    const kind = paint(READING_TONES[reading.kind], reading.kind.padEnd('assumption'.length));
     const where = this.journeys.length > 1 ? `${trial.journey.title}: ` : '';
     this.progress.line(`${String(run).padStart(5)}  ${kind}  ${oneLine(where + stepsInWords(trial.steps))}`);
   }

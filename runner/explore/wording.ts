@@ -4,12 +4,12 @@ import { plural, type Tone } from '../report/wording.js';
 import type { Reading, Symptom } from './classify.js';
 import type { Aside, Findings } from './findings.js';
 
-export const READINGS: Record<Reading['kind'], { tone: Tone }> = {
-  passed: { tone: 'good' },
-  failed: { tone: 'bad' },
-  discarded: { tone: 'quiet' },
-  assumption: { tone: 'warn' },
-  unreached: { tone: 'warn' },
+export const READING_TONES: Record<Reading['kind'], Tone> = {
+  passed: 'good',
+  failed: 'bad',
+  discarded: 'quiet',
+  assumption: 'warn',
+  unreached: 'warn',
 };
 
 export function stepsInWords(steps: Step[]): string {

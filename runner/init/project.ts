@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { join } from 'node:path';
+import { upFrom } from '../../server/backend/paths.js';
 import { HoldframeError, messageOf } from '../../server/errors.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
@@ -56,14 +57,15 @@ export class Project {
 
   packageManager(): PackageManager {
     const named = Object.values(LOCK_FILES).find((name) => String(this.manifest.packageManager).startsWith(`${name}@`));
-    const locked = this.upwards().flatMap((dir) =>
+    // In a monorepo, the lock file is further up.
+    const locked = upFrom(this.dir).flatMap((dir) =>
       Object.keys(LOCK_FILES).filter((file) => existsSync(join(dir, file))),
     );
     return named ?? LOCK_FILES[locked[0] ?? 'package-lock.json']!;
   }
 
   hasPackage(name: string): boolean {
-    return this.upwards().some((dir) => existsSync(join(dir, 'node_modules', name)));
+    return upFrom(this.dir).some((dir) => existsSync(join(dir, 'node_modules', name)));
   }
 
   /** The branch that pull requests go to. Undefined without git, or before the first commit. */
@@ -82,12 +84,5 @@ export class Project {
   private git(...args: string[]): string | undefined {
     const { status, stdout } = spawnSync('git', args, { cwd: this.dir, encoding: 'utf8' });
     return status === 0 ? stdout.trim() : undefined;
-  }
-
-  /** In a monorepo, the lock file and the packages are further up. */
-  private upwards(): string[] {
-    const dirs = [this.dir];
-    while (dirname(dirs.at(-1)!) !== dirs.at(-1)) dirs.push(dirname(dirs.at(-1)!));
-    return dirs;
   }
 }

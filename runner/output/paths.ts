@@ -1,5 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
-import { isAbsolute, join, posix, relative, sep } from 'node:path';
+import { join, posix } from 'node:path';
+import { isWithin } from '../../server/backend/paths.js';
 
 /** Whether `path` is plainly relative: no root, drive, backslash or `..`, so the same on every system. */
 export function isPlainPath(path: string): boolean {
@@ -8,8 +9,7 @@ export function isPlainPath(path: string): boolean {
 
 /** Whether the existing `path` is `dir` or inside it, once links are followed. */
 export function liesInside(dir: string, path: string): boolean {
-  const way = relative(realpathSync(dir), realpathSync(path));
-  return !isAbsolute(way) && way.split(sep)[0] !== '..';
+  return isWithin(realpathSync(dir), realpathSync(path));
 }
 
 /** Everything in a folder but its folders, as relative paths. Links are listed, not followed. */

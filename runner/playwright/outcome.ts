@@ -1,3 +1,4 @@
+import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import type { Outcome, RunRecord } from '../../fixtures/record.js';
 import type { Ending } from './messages.js';
 
@@ -6,7 +7,7 @@ export const NOT_HOLDFRAME = "it does not use the `test` of 'holdframe', so it c
 const WORKER_DIED = 'worker process exited unexpectedly';
 
 /** A worker's record, held against what Playwright saw. The record is made before the test is over, or never. */
-export function crossCheck(ending: Ending, scrub: (text: string) => string): RunRecord {
+export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
   const { status, expectedStatus, record } = ending;
   const errors = scrub(ending.errors.join('\n'));
   const as = (outcome: Outcome, reason: string): RunRecord => ({ ...(record ?? emptyRecord()), outcome, reason });

@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
+import { digest } from '../../server/backend/paths.js';
 import { declared, writtenConfig } from './declared.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
-import { digestOf, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
+import { judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
 import { defaultWorkers } from './workers.js';
 
 type Preprocess = Parameters<NonNullable<Reporter['preprocess']>>[0];
@@ -52,7 +53,7 @@ export default class HoldframeReporter implements Reporter {
     this.selection = {
       loaded: true,
       selected: firsts.length,
-      digest: digestOf(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
+      digest: digest(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],
       webServer: servers.length > 0 ? { reused: servers.some((server) => server.reuseExistingServer) } : undefined,

@@ -1,13 +1,9 @@
-import { createHash } from 'node:crypto';
 import { relative, sep } from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { specKey } from '../../fixtures/schedule/trial.js';
+import { digest } from '../../server/backend/paths.js';
 import { declared } from './declared.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
-
-export function digestOf(value: unknown): string {
-  return createHash('sha256').update(JSON.stringify(value)).digest('hex').slice(0, 16);
-}
 
 /** The tests that get a verdict: those outside the projects that others depend on or tear down with. */
 export function judgedTests(root: Suite): TestCase[] {
@@ -25,7 +21,7 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
   // Projects may share a name, or have none.
   const namesake = config.projects.filter(({ name }) => name === project.name).indexOf(project);
   return {
-    id: digestOf([project.name, namesake, file, titlePath]),
+    id: digest([project.name, namesake, file, titlePath]),
     key: specKey(project.name, test.titlePath().slice(2)),
     titlePath,
     file,

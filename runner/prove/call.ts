@@ -1,6 +1,6 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
+import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import type { Selection, Shard } from '../playwright/messages.js';
-import type { Scrub } from '../scrub.js';
 
 /** A call of `holdframe prove`, with its paths as they were typed. */
 export interface ProveCall {

@@ -3,12 +3,12 @@ import { resolve } from 'node:path';
 import type { RunRecord } from '../../fixtures/record.js';
 import { readSchedule } from '../../fixtures/schedule/read.js';
 import type { Side } from '../../server/backend/config.js';
+import { digest } from '../../server/backend/paths.js';
 import { absoluteRevision } from '../commands/options.js';
 import { CallFailed } from '../exit.js';
 import { publish } from '../output/publish.js';
 import type { Narrowing, Plan } from '../playwright/messages.js';
 import { runPlaywright, type PlaywrightReport } from '../playwright/run.js';
-import { digestOf } from '../playwright/specs.js';
 import { SIDES } from '../report/specs.js';
 import { duration, OUTCOMES, plural } from '../report/wording.js';
 import type { Results } from '../results.js';
@@ -62,7 +62,7 @@ class Proof {
         shard: call.shard && {
           ...call.shard,
           specs: plan.specs.length,
-          selection: digestOf([plan.digest, call.repeat]),
+          selection: digest([plan.digest, call.repeat]),
         },
         errors: errors.length > 0 ? errors : undefined,
         scenarios: await ledger.scenarios(reports, this.signal),

@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, realpathSync } from 'node:fs';
-import { resolve, sep } from 'node:path';
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { liesInside } from '../output/paths.js';
 import type { TimelineFile } from '../results.js';
 import { html, type Html } from './html.js';
 
@@ -12,13 +13,10 @@ interface Image {
 
 /** The images and timelines in a folder of results, as one page uses them. */
 export class ReportFiles {
-  private readonly root: string;
   private readonly images = new Map<string, Image | undefined>();
   private readonly inlined = new Set<string>();
 
-  constructor(dir: string) {
-    this.root = realpathSync(dir);
-  }
+  constructor(private readonly dir: string) {}
 
   /** Only the first use of a picture carries its bytes. The page's script copies them to the others. */
   img(path: string, alt: string): Html | undefined {
@@ -58,8 +56,8 @@ export class ReportFiles {
   /** Merged results come from other machines, and a path in them must not pull this one's files into the page. */
   private read(path: string): Buffer | undefined {
     try {
-      const file = realpathSync(resolve(this.root, path));
-      return file.startsWith(this.root + sep) ? readFileSync(file) : undefined;
+      const file = resolve(this.dir, path);
+      return liesInside(this.dir, file) ? readFileSync(file) : undefined;
     } catch {
       return undefined;
     }

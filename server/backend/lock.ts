@@ -1,8 +1,8 @@
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { digest, scratchDir } from './paths.js';
 import { poll } from '../poll.js';
+import { digest, scratchDir } from './paths.js';
 
 // Locks between processes. A claim is a file named after its key and its owner, so that of a killed owner is seen to
 // be dead at once. Whoever files a claim and then finds no other has the lock: two cannot both find none.

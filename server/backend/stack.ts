@@ -1,7 +1,7 @@
 import { HoldframeError, nearestWord } from '../errors.js';
 import { Listeners } from '../gateway/listeners.js';
-import { lock, type Release } from './lock.js';
 import { poll } from '../poll.js';
+import { lock, type Release } from './lock.js';
 import { claimPort, isFree, slotsOf } from './ports.js';
 import { keyOf, type ProcessPlan } from './process/launcher.js';
 import { portOf } from './process/ready.js';

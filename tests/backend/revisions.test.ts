@@ -159,6 +159,7 @@ test('two sides are the same when their files, variables and addresses are', asy
   const project = changed({ 'a/x': '1', 'b/x': '1', 'c/x': '2', 'fix.patch': patchOf('app.txt', 'old', 'new') });
   project.git('branch', 'twin');
   project.write({ 'test-results/left.txt': '', 'out/results.json': '{ "schema": 1, "scenarios": [] }' });
+  project.write({ 'found/findings.json': '{ "schema": 1, "findings": [] }', 'found/report.html': '' });
   const run = newRun(project, { env: { FIX: 'on' } });
   expect(await run.same('main', 'twin')).toBe(true);
   expect(await run.same({ ref: 'main', patch: 'fix.patch' })).toBe(true);

@@ -38,3 +38,7 @@ test('no part of a secret is left, however secrets overlap', () => {
 test('an unset variable in `redact` is an error', () => {
   expect(() => checkRedact([undefined])).toThrow('unset variable');
 });
+
+test('what Playwright leaves of a list in test.use() is an error, so that no pattern is lost', () => {
+  expect(() => checkRedact('the first item')).toThrow("Write [[a, b], { scope: 'test' }]");
+});

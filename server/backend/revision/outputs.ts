@@ -16,7 +16,7 @@ export function isPackages(file: string): boolean {
 export function marksOutput(file: string): boolean {
   const name = path.basename(file);
   if (name === '.last-run.json') return true;
-  if (name !== 'results.json' && name !== 'explore.json') return false;
+  if (name !== 'results.json' && name !== 'findings.json') return false;
   try {
     const { schema, scenarios, findings } = JSON.parse(readFileSync(file, 'utf8')) as Record<string, unknown>;
     return typeof schema === 'number' && Array.isArray(scenarios ?? findings);
