@@ -31,9 +31,13 @@ createServer((request, response) => {
 `;
 }
 
-/** The old page clears its rows if the status comes before `done`. Left alone, `done` is in the row's own packet. */
+/**
+ * The old page clears its rows if the status comes before `done`. Left alone, `done` is in the row's own packet.
+ * The server passes a pause point, which is no delivery.
+ */
 export const HANDOFF = app(
-  `if (path.endsWith('/stream')) return stream().end('event: row\\ndata: one\\n\\nevent: done\\ndata: {}\\n\\n');`,
+  `if (path.endsWith('/stream')) return stream().end('event: row\\ndata: one\\n\\nevent: done\\ndata: {}\\n\\n');
+  if (path === '/status') return fetch(process.env.HOLDFRAME_POINTS + '/read', { method: 'POST' }).then(() => response.end(path));`,
   `<ul><li>earlier</li></ul><button>Send</button><script>
   const list = document.querySelector('ul');
   document.querySelector('button').onclick = () => {
