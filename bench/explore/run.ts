@@ -14,7 +14,6 @@ import { targets, type Target } from './targets.js';
 
 interface Measure {
   runs: number;
-  points: number;
   title?: string;
   firstRun?: number;
   verdict?: string;
@@ -53,12 +52,12 @@ async function measure(target: Target): Promise<Measure> {
   const { select, faults, depth, buggy, before } = target;
   const search = [...select, '--faults', faults, '--depth', String(depth), '--first'];
   const explored = await holdframe(target, 'explore', search, buggy);
-  const { runs, points, findings } = read(join(explored, 'findings.json')) as Findings;
-  if (findings.length === 0) return { runs, points: points.total };
+  const { runs, findings } = read(join(explored, 'findings.json')) as Findings;
+  if (findings.length === 0) return { runs };
   const { title, firstRun, schedule } = findings[0]!;
   const proof = await holdframe(target, 'prove', ['--schedule', join(explored, schedule), '--repeat', '5'], before);
   const { verdict } = (read(join(proof, 'results.json')) as Results).scenarios[0]!;
-  return { runs, points: points.total, title, firstRun, verdict };
+  return { runs, title, firstRun, verdict };
 }
 
 for (const target of new Set(chosen)) {
@@ -74,12 +73,12 @@ for (const target of new Set(chosen)) {
   }
 }
 
-console.log('| Bug | Faults | Points | First found at run | By | `prove --repeat 5` |\n|---|---|---|---|---|---|');
+console.log('| Bug | Faults | First found at run | By | `prove --repeat 5` |\n|---|---|---|---|---|');
 for (const target of targets) {
   const measured = (existsSync(fileOf(target)) ? read(fileOf(target)) : {}) as Partial<Measure>;
-  const { runs, points = '', title = '', firstRun, verdict = '' } = measured;
+  const { runs, title = '', firstRun, verdict = '' } = measured;
   const found = firstRun ?? (runs === undefined ? 'not measured' : `missed in ${runs}`);
   const faults = `\`${target.faults}\`${target.depth > 1 ? `, depth ${target.depth}` : ''}`;
   const by = title.replace(/ fails '.*/, '').replaceAll('*', '\\*');
-  console.log(`| \`${target.name}\` | ${faults} | ${points} | ${found} | ${by} | ${verdict} |`);
+  console.log(`| \`${target.name}\` | ${faults} | ${found} | ${by} | ${verdict} |`);
 }
