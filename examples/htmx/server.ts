@@ -1,8 +1,13 @@
+import { appendFileSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import express, { type Response } from 'express';
 import { page, serve, subscribe } from '../shared/server.js';
 
 const menu = ['Pumpkin soup', 'Fish pie', 'Apple tart'];
-const orders = ['Fish pie'];
+// Orders outlast a restart, so that a missing one is the page's fault.
+const ledger = join(process.env.HOLDFRAME_STATE_DIR ?? '.', 'orders.txt');
+const saved = existsSync(ledger) ? readFileSync(ledger, 'utf8').trimEnd().split('\n') : [];
+const orders = ['Fish pie', ...saved];
 const screens = new Set<Response>();
 
 const rows = (): string => orders.map((dish, index) => `<li>${dish} <small>order ${index + 1}</small></li>`).join('');
@@ -31,6 +36,7 @@ app.get('/events', (_request, response) => {
 app.post('/orders', express.urlencoded(), (request, response) => {
   const dish = menu.find((item) => item === request.body?.dish);
   if (!dish) return void response.status(422).send('Not on the menu');
+  appendFileSync(ledger, `${dish}\n`);
   orders.push(dish);
   screens.forEach(sendBoard);
   response.sendStatus(204);
