@@ -1,12 +1,14 @@
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import { streamOf } from '../../fixtures/schedule/wording.js';
-import { confirm, CONFIRMATIONS, shrink, type Suspect } from './confirm.js';
+import { confirm, CONFIRMATIONS, prolong, shrink, type Confirmation, type Suspect } from './confirm.js';
 import type { Lab, Observation } from './lab.js';
 
 /** How many schedules of one group may fail their confirmation before the group is given up as flaky. */
 const ATTEMPTS = 3;
 
 export interface Case extends Suspect {
+  /** The steps that bring the bug about. `steps` may have one more, which keeps it on screen. */
+  cause: Step[];
   failing: Observation;
   control: Observation;
   /** Other schedules that failed the same check on the same streams. They were run once. */
@@ -38,7 +40,7 @@ export class Casebook {
   }
 
   private fileAway(suspect: Suspect): boolean {
-    const known = this.found.find((one) => explains(one, suspect));
+    const known = this.found.find((one) => explains({ ...one, steps: one.cause }, suspect));
     known?.alike.push(suspect);
     return known !== undefined;
   }
@@ -53,15 +55,24 @@ export class Casebook {
     // A step that one run did without may still be what makes it fail every time.
     let most = 0;
     for (const version of new Set([await shrink(this.lab, suspect), suspect])) {
-      const { times, failing, control } = await confirm(this.lab, version);
+      const { times, failing, control, steps } = await this.steadiest(version);
       most = Math.max(most, times);
       if (times < CONFIRMATIONS) continue;
-      const found = { ...version, failing: failing!, control, alike: [] };
+      const found = { ...version, steps, cause: version.steps, failing: failing!, control, alike: [] };
       this.found.push(found);
       return found;
     }
     this.flaky.push({ ...suspect, times: most });
     return undefined;
+  }
+
+  /** A brief bad frame can be caught five times by luck, so steps that make it last are preferred. */
+  private async steadiest(suspect: Suspect): Promise<Confirmation & { steps: Step[] }> {
+    const plain = { ...(await confirm(this.lab, suspect)), steps: suspect.steps };
+    const longer = plain.failing && (await prolong(this.lab, suspect, plain.failing));
+    if (!longer) return plain;
+    const lasting = { ...(await confirm(this.lab, longer)), steps: longer.steps };
+    return lasting.times === CONFIRMATIONS ? lasting : plain;
   }
 }
 

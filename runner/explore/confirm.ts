@@ -1,9 +1,17 @@
 import type { Step } from '../../fixtures/schedule/schedule.js';
+import { firstFailure } from '../report/specs.js';
 import { classify, type Symptom } from './classify.js';
 import { failsByItself, orderOf, type Journey } from './journeys.js';
 import type { Lab, Observation } from './lab.js';
+import { keyOf } from './points.js';
 
 export const CONFIRMATIONS = 5;
+
+/** A bad state that is on screen for less than this can fall between two paints, as it does on a busy machine. */
+const BRIEF_MS = 200;
+
+/** How many responses `prolong` tries, at one run each. */
+const PROLONG_TRIES = 8;
 
 /** A run that failed once. */
 export interface Suspect extends Symptom {
@@ -37,6 +45,24 @@ export async function shrink(lab: Runner, suspect: Suspect): Promise<Suspect> {
   const seen = await lab.run(shorter.map((fewer) => orderOf(journey, fewer, pageError)));
   const enough = shorter.find((fewer, index) => reproduces(seen[index]!, suspect, fewer));
   return enough ? shrink(lab, { ...suspect, steps: enough }) : suspect;
+}
+
+function isBrief({ result }: Observation): boolean {
+  return (firstFailure(result)?.badFrame?.durationMs ?? Infinity) < BRIEF_MS;
+}
+
+/** Where `failing` has a brief bad frame, adds a delay in the page's recovery that keeps it on screen, if one does. */
+export async function prolong(lab: Runner, suspect: Suspect, failing: Observation): Promise<Suspect | undefined> {
+  if (!isBrief(failing)) return undefined;
+  const { journey, steps, pageError } = suspect;
+  const longer = journey.namer
+    .novel(failing.notes!.deliveries)
+    .filter((point) => point.kind === 'response' && point.ofPage && !steps.some((step) => keyOf(step) === keyOf(point)))
+    .slice(0, PROLONG_TRIES)
+    .map(({ kind, at }): Step[] => [...steps, { action: 'delay', kind, at, until: steps[0]!.until }]);
+  const seen = await lab.run(longer.map((more) => orderOf(journey, more, pageError)));
+  const lasting = longer.find((more, index) => reproduces(seen[index]!, suspect, more) && !isBrief(seen[index]!));
+  return lasting && { ...suspect, steps: lasting };
 }
 
 /** Repeats it beside a run with no fault, and throws if that one fails too. */

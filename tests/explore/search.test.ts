@@ -1,5 +1,5 @@
 // The search's own logic, on a model of an app: these cases would take a thousand runs of a browser.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import type { Delivery } from '../../fixtures/schedule/trial.js';
 import type { ExploreCall } from '../../runner/explore/call.js';
@@ -17,14 +17,21 @@ const RESPONSES = ['/a', '/b', '/c', '/d'].map((url) => delivery('response', url
 const on = (steps: Step[], url: string) => steps.some(({ at }) => at.url === url);
 
 async function search(
-  fails: (steps: Step[]) => boolean,
+  /** A number is a failed watch, with how long its bad frame lasted. */
+  fails: (steps: Step[]) => boolean | number,
   call: Partial<ExploreCall>,
   traffic: (steps: Step[]) => Delivery[] = () => RESPONSES,
 ) {
   const observe = ({ script: { steps } }: Order): Observation => {
-    const passed = !fails(steps);
+    const failure = fails(steps);
+    const passed = !failure;
+    const badFrame = typeof failure === 'number' ? { atMs: 0, durationMs: failure, count: 0, text: '' } : undefined;
     return {
-      result: { outcome: passed ? 'passed' : 'check-failed', checks: [{ name: 'it holds', passed }], shots: [] },
+      result: {
+        outcome: passed ? 'passed' : 'check-failed',
+        checks: [{ name: 'it holds', passed, badFrame }],
+        shots: [],
+      },
       revision: undefined,
       notes: { staged: steps.length, ranOut: false, pageErrors: [], deliveries: traffic(steps) },
     };
@@ -113,6 +120,33 @@ test('a second fault can hit traffic that only the first one causes', async () =
   const { found } = await search((steps) => on(steps, '/c') && on(steps, '/retry'), { depth: 2, budget: 8 }, traffic);
 
   expect(found).toMatchObject([{ steps: [{ at: { url: '/c' } }, { at: { url: '/retry' } }] }]);
+});
+
+describe('a bad frame in the recovery from a freeze', () => {
+  const recovery = ['/history', '/streams'].map((url) => delivery('response', url));
+  const traffic = (steps: Step[]) => (steps.length > 0 ? [...RESPONSES, ...recovery] : RESPONSES);
+  const findings = async (badMs: (steps: Step[]) => number) => {
+    const { found } = await search((steps) => steps.length > 0 && badMs(steps), { faults: ['freeze'] }, traffic);
+    return found.map(({ steps }) => steps.map(({ action, at }) => `${action} ${at.url}`));
+  };
+
+  test('that is brief is kept on screen by a delay, and is still one finding', async () => {
+    expect(await findings((steps) => (on(steps, '/streams') ? 550 : 30))).toEqual([['freeze /a', 'delay /streams']]);
+  });
+
+  test('that is painted only now and then becomes a finding with that delay', async () => {
+    let runs = 0;
+    const badMs = (steps: Step[]) => (on(steps, '/streams') ? 550 : ++runs % 2 && 30);
+
+    expect(await findings(badMs)).toEqual([['freeze /a', 'delay /streams']]);
+  });
+
+  test.each([
+    ['lasts', 900],
+    ['no delay prolongs', 30],
+  ])('that %s gets no further step', async (_, ms) => {
+    expect(await findings(() => ms)).toEqual([['freeze /a']]);
+  });
 });
 
 test('points are what all baselines share, named without ids, counted as a barrier counts, and ordered', () => {
