@@ -40,7 +40,7 @@ export class Casebook {
   }
 
   private fileAway(suspect: Suspect): boolean {
-    const known = this.found.find((one) => explains({ ...one, steps: one.cause }, suspect));
+    const known = this.found.find((one) => explains(one, suspect));
     known?.alike.push(suspect);
     return known !== undefined;
   }
@@ -77,10 +77,11 @@ export class Casebook {
 }
 
 /** The same symptom, and a fault on each of the same streams. */
-function explains(known: Suspect & { failing?: Observation }, suspect: Suspect): boolean {
+function explains(known: Suspect & Partial<Case>, suspect: Suspect): boolean {
   const sameError = suspect.pageError !== undefined && known.failing?.notes?.pageErrors.includes(suspect.pageError);
   const sameSymptom = known.check === suspect.check || sameError === true;
-  return sameSymptom && known.steps.every((step) => suspect.steps.some((other) => hitTheSame(step, other)));
+  const cause = known.cause ?? known.steps;
+  return sameSymptom && cause.every((step) => suspect.steps.some((other) => hitTheSame(step, other)));
 }
 
 function hitTheSame(a: Step, b: Step): boolean {
