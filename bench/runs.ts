@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 import { findChromium } from '../fixtures/app/chromium.js';
-import { claimPort } from '../server/backend/ports.js';
+import { claimPort } from '../server/system/ports.js';
 import { interleave, print, seconds } from './rounds.js';
 
 const playwright = (args: string[], env = {}): Promise<unknown> =>

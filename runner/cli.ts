@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { HoldframeError } from '../server/errors.js';
+import { HoldframeError } from '../server/model/errors.js';
 import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';

@@ -1,5 +1,5 @@
 import { constants } from 'node:os';
-import { HoldframeError } from '../server/errors.js';
+import { HoldframeError } from '../server/model/errors.js';
 
 export const EXIT = { ok: 0, failed: 1, wrongCall: 2 } as const;
 

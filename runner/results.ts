@@ -1,6 +1,6 @@
 import type { Check, Outcome, ShotFile } from '../fixtures/record.js';
-import type { RevisionInfo } from '../server/backend/config.js';
-import type { TimelineEvent } from '../server/timeline.js';
+import type { RevisionInfo } from '../server/process/config.js';
+import type { TimelineEvent } from '../server/model/timeline.js';
 
 export type Verdict =
   | 'broken'

@@ -7,9 +7,9 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaNode } from 'execa';
-import type { Findings } from '../../runner/explore/findings.js';
+import type { Findings } from '../../runner/search/findings.js';
 import type { Results } from '../../runner/results.js';
-import { messageOf } from '../../server/errors.js';
+import { messageOf } from '../../server/model/errors.js';
 import { targets, type Target } from './targets.js';
 
 interface Measure {

@@ -25,20 +25,20 @@ const CONTENDERS = { holdframe, pipe, mockttp };
 
 /** With its journal and timeline on, and a barrier armed on every stream that no frame matches. */
 async function holdframe(origin: string): Promise<string> {
-  const { Listeners } = await import('../../server/gateway/listeners.js');
-  const { createGateway } = await import('../../server/gateway/gateway.js');
-  const { noHost } = await import('../../server/gateway/host.js');
+  const { Listeners } = await import('../../server/proxy/listeners.js');
+  const { createGateway } = await import('../../server/session/gateway.js');
+  const { noHost } = await import('../../server/session/hooks.js');
   const listeners = new Listeners();
   const url = await listeners.open('app');
   listeners.forward('app', { url: origin, deployment: false });
-  listeners.traffic.begin({
+  listeners.session.begin({
     ...noHost(),
     abort: (error) => {
       throw error;
     },
   });
   const match = process.argv[4] === 'json' ? { json: { type: 'done' } } : { event: 'done' };
-  createGateway(listeners.traffic, url).holdFrame({ url: '/**', ...match });
+  createGateway(listeners.session, url).holdFrame({ url: '/**', ...match });
   return url;
 }
 

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { FAULTS, UNTIL, type Fault } from '../../fixtures/schedule/schedule.js';
 import { interruptible } from '../exit.js';
-import type { ExploreCall } from '../explore/call.js';
+import type { ExploreCall } from '../search/call.js';
 import { addSelection, parseCount, parseText, selectionOf, type SelectionFlags } from './options.js';
 
 const HELP = `
@@ -42,7 +42,7 @@ export function addExplore(program: Command): void {
     .addHelpText('after', HELP)
     .action(async (filters: string[], flags: SelectionFlags & Omit<ExploreCall, 'selection'>) => {
       const call = { ...flags, selection: selectionOf(filters, flags) };
-      const { explore } = await import('../explore/explore.js');
+      const { explore } = await import('../search/explore.js');
       process.exitCode = await interruptible((signal) => explore(call, signal));
     });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { HoldframeError, messageOf } from '../../server/errors.js';
+import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import type { Selection, Shard } from '../playwright/messages.js';
 
 /** The flags that every command which runs specs hands on to Playwright. */

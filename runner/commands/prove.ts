@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { HoldframeError } from '../../server/errors.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import { interruptible } from '../exit.js';
 import type { Shard } from '../playwright/messages.js';
 import { addSelection, parseCount, parseShard, parseText, selectionOf, type SelectionFlags } from './options.js';

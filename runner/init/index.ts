@@ -1,6 +1,6 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { HoldframeError, messageOf } from '../../server/errors.js';
+import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { binRunner, guessApp, type Guess } from './guess.js';
 import { Project } from './project.js';
 import { configText, FIRST_SPEC, type Layout } from './templates.js';

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import { upFrom } from '../../server/backend/paths.js';
-import { HoldframeError, messageOf } from '../../server/errors.js';
+import { upFrom } from '../../server/system/paths.js';
+import { HoldframeError, messageOf } from '../../server/model/errors.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 

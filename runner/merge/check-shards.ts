@@ -1,4 +1,4 @@
-import { HoldframeError } from '../../server/errors.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import { SIDES } from '../report/specs.js';
 import { revisionName } from '../report/wording.js';
 import type { Results } from '../results.js';

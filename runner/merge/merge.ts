@@ -1,13 +1,13 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { HoldframeError } from '../../server/errors.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import { STALE } from '../output/folder.js';
 import { liesInside } from '../output/paths.js';
 import { publish } from '../output/publish.js';
 import { filesOfRun } from '../output/store-run.js';
 import { SIDES } from '../report/specs.js';
 import type { Results, RunResult, Scenario } from '../results.js';
-import { checkSomethingToProve, exitCodeOf } from '../verdict.js';
+import { checkSomethingToProve, exitCodeOf } from '../prove/verdict.js';
 import { checkShards, type Part } from './check-shards.js';
 import { readResults } from './read-results.js';
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { readJsonFile } from '../../server/json-file.js';
+import { readJsonFile } from '../../server/system/json-file.js';
 import { isPlainPath } from '../output/paths.js';
 import { OUTCOMES, VERDICTS } from '../report/wording.js';
 import type { Results } from '../results.js';

@@ -2,7 +2,7 @@ import { accessSync, constants, copyFileSync, existsSync, lstatSync, mkdirSync, 
 import { readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, posix, resolve } from 'node:path';
-import { HoldframeError, messageOf } from '../../server/errors.js';
+import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { filesIn, isPlainPath, liesInside } from './paths.js';
 

@@ -1,6 +1,6 @@
 import { readdirSync, realpathSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { isWithin } from '../../server/backend/paths.js';
+import { isWithin } from '../../server/system/paths.js';
 
 /** Whether `path` is plainly relative: no root, drive, backslash or `..`, so the same on every system. */
 export function isPlainPath(path: string): boolean {

@@ -1,6 +1,6 @@
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../server/errors.js';
+import { messageOf } from '../../server/model/errors.js';
 import { stepSummary, writeReport } from '../report/index.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { HoldframeError } from '../../server/errors.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import type { Message } from './messages.js';
 
 /** The first version in which a reporter can choose the tests. */

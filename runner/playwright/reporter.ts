@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
-import { digest } from '../../server/backend/paths.js';
+import { digest } from '../../server/system/paths.js';
 import { declared, writtenConfig } from './declared.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
 import { judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';

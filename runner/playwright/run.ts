@@ -2,7 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
 import type { RunRecord } from '../../fixtures/record.js';
-import { HoldframeError } from '../../server/errors.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { scrubberFor } from '../scrub.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';

@@ -1,7 +1,7 @@
 import { relative, sep } from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { specKey } from '../../fixtures/schedule/trial.js';
-import { digest } from '../../server/backend/paths.js';
+import { digest } from '../../server/system/paths.js';
 import { declared } from './declared.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
 

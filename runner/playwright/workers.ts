@@ -1,6 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { TestCase } from '@playwright/test/reporter';
-import type { ProcessConfig } from '../../server/backend/config.js';
+import type { ProcessConfig } from '../../server/process/config.js';
 import { declared } from './declared.js';
 
 /**

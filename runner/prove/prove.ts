@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { resolve } from 'node:path';
 import type { RunRecord } from '../../fixtures/record.js';
 import { readSchedule } from '../../fixtures/schedule/read.js';
-import type { Side } from '../../server/backend/config.js';
-import { digest } from '../../server/backend/paths.js';
+import type { Side } from '../../server/process/config.js';
+import { digest } from '../../server/system/paths.js';
 import { absoluteRevision } from '../commands/options.js';
 import { CallFailed } from '../exit.js';
 import { publish } from '../output/publish.js';
@@ -15,9 +15,9 @@ import type { Results } from '../results.js';
 import { scrubberFor } from '../scrub.js';
 import { Progress } from '../terminal/progress.js';
 import { oneLine, paint } from '../terminal/text.js';
-import { checkSomethingToProve, exitCodeOf } from '../verdict.js';
+import { checkSomethingToProve, exitCodeOf } from './verdict.js';
 import { commandOf, type ProveCall } from './call.js';
-import { Ledger } from './ledger.js';
+import { RunCollector } from './run-collector.js';
 
 /** Runs the specs on both sides, writes the evidence, and returns the exit code. */
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
@@ -29,7 +29,7 @@ export async function prove(call: ProveCall, signal: AbortSignal): Promise<numbe
 class Proof {
   private readonly id = randomUUID();
   private readonly progress = new Progress();
-  private readonly ledger: Ledger;
+  private readonly collector: RunCollector;
 
   constructor(
     private readonly call: ProveCall,
@@ -37,17 +37,17 @@ class Proof {
     dir: string,
     private readonly signal: AbortSignal,
   ) {
-    this.ledger = new Ledger(dir);
+    this.collector = new RunCollector(dir);
   }
 
   async collect(): Promise<Results> {
-    const { call, ledger, progress } = this;
+    const { call, collector, progress } = this;
     try {
       const before = await this.runSide('before');
       // A shard sees only its own part of the specs, but the options of them all.
       const othersMayProve = (call.shard?.total ?? 1) > 1 && (call.before ?? before.plan.declaresBefore);
       const ranSpecs = before.plan.specs.length > 0 && before.errors.length === 0;
-      if (ranSpecs && !othersMayProve) checkSomethingToProve(ledger.runs('before'));
+      if (ranSpecs && !othersMayProve) checkSomethingToProve(collector.runs('before'));
       const after = await this.runSide('after');
 
       const reports = { before, after };
@@ -65,7 +65,7 @@ class Proof {
           selection: digest([plan.digest, call.repeat]),
         },
         errors: errors.length > 0 ? errors : undefined,
-        scenarios: await ledger.scenarios(reports, this.signal),
+        scenarios: await collector.scenarios(reports, this.signal),
       };
     } finally {
       progress.stop();
@@ -103,7 +103,7 @@ class Proof {
         progress.status(`${side}: ${count()} runs`);
       },
       onRun: (spec, index, record) => {
-        const { project, titlePath } = this.ledger.add(side, plan, spec, index, record);
+        const { project, titlePath } = this.collector.add(side, plan, spec, index, record);
         done++;
         const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
         progress.line(`  ${side} ${count()}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);

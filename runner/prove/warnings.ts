@@ -1,4 +1,4 @@
-import type { Side } from '../../server/backend/config.js';
+import type { Side } from '../../server/process/config.js';
 import type { Plan } from '../playwright/messages.js';
 import type { RunResult, Verdict } from '../results.js';
 

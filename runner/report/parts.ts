@@ -1,4 +1,4 @@
-import type { Side } from '../../server/backend/config.js';
+import type { Side } from '../../server/process/config.js';
 import type { ReportFiles } from './files.js';
 import { html, type Content, type Html } from './html.js';
 import { SIDES } from './specs.js';

@@ -1,5 +1,5 @@
 import type { Check } from '../../fixtures/record.js';
-import type { Side } from '../../server/backend/config.js';
+import type { Side } from '../../server/process/config.js';
 import type { Diff, RunResult, Scenario, SideResult } from '../results.js';
 import { clip, OUTCOMES, VERDICTS } from './wording.js';
 

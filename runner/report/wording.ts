@@ -1,5 +1,5 @@
 import type { Outcome } from '../../fixtures/record.js';
-import type { RevisionInfo } from '../../server/backend/config.js';
+import type { RevisionInfo } from '../../server/process/config.js';
 import type { Scenario, Verdict } from '../results.js';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'quiet';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { strayPath } from '../../server/backend/revision/stray.js';
+import { strayPath } from '../../server/process/working-tree-paths.js';
 import { createProject, type Project } from '../support/project.js';
 import { newRun, patchOf } from './sides.js';
 
@@ -14,10 +14,10 @@ function built(project: Project) {
 
 /** A revision as a new run finds it, in a process of its own, which holds no lease afterwards. */
 function inOwnRun(project: Project, app: object, revision: unknown) {
-  const from = (file: string) => JSON.stringify(new URL(`../../dist/server/backend/${file}`, import.meta.url));
+  const from = (file: string) => JSON.stringify(new URL(`../../dist/server/${file}`, import.meta.url));
   const script = `
-    import { processesOf } from ${from('merge.js')};
-    import { RunMemory } from ${from('once.js')};
+    import { processesOf } from ${from('process/merge.js')};
+    import { RunMemory } from ${from('system/once.js')};
     import { prepare } from ${from('revision/prepare.js')};
     import { resolve } from ${from('revision/resolve.js')};
     const processes = processesOf(${JSON.stringify({ command: 'true', ...app })});

@@ -3,7 +3,7 @@ import { execaSync } from 'execa';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findChromium } from '../../fixtures/app/chromium.js';
 import { defineConfig } from '../../fixtures/config.js';
-import { processesOf } from '../../server/backend/merge.js';
+import { processesOf } from '../../server/process/merge.js';
 import { createProject, ROOT } from '../support/project.js';
 
 afterEach(() => vi.unstubAllEnvs());

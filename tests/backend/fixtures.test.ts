@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { claimPort } from '../../server/backend/ports.js';
+import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 import { SERVER } from './machine.js';
 

@@ -2,12 +2,12 @@ import { existsSync, readdirSync } from 'node:fs';
 import net from 'node:net';
 import { execa, execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import type { AppConfig } from '../../server/backend/config.js';
-import { processesOf } from '../../server/backend/merge.js';
-import { claimPort, isFree } from '../../server/backend/ports.js';
-import { runSetup } from '../../server/backend/setup.js';
-import { Stack } from '../../server/backend/stack.js';
-import { Timeline } from '../../server/timeline.js';
+import type { AppConfig } from '../../server/process/config.js';
+import { processesOf } from '../../server/process/merge.js';
+import { claimPort, isFree } from '../../server/system/ports.js';
+import { runSetup } from '../../server/revision/setup.js';
+import { Stack } from '../../server/process/stack.js';
+import { Timeline } from '../../server/model/timeline.js';
 import { createProject, ROOT } from '../support/project.js';
 import { living, SERVER } from './machine.js';
 
@@ -144,7 +144,7 @@ describe('bad input', () => {
 test('processes that claim ports at once never get the same one', async () => {
   // Three claim 40 each of the 192 ports of one slot, and listen on none: chance alone would collide.
   const script = `
-    import { claimPort } from './dist/server/backend/ports.js';
+    import { claimPort } from './dist/server/system/ports.js';
     const ports = [];
     while (ports.length < 40) ports.push((await claimPort(63)).port);
     console.log(ports.join());

@@ -3,12 +3,12 @@ import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { execaSync } from 'execa';
 import { vi } from 'vitest';
-import type { AppConfig, Revision } from '../../server/backend/config.js';
-import { processesOf } from '../../server/backend/merge.js';
-import { RunMemory } from '../../server/backend/once.js';
-import { prepare } from '../../server/backend/revision/prepare.js';
-import { resolve } from '../../server/backend/revision/resolve.js';
-import { isSame } from '../../server/backend/revision/same.js';
+import type { AppConfig, Revision } from '../../server/process/config.js';
+import { processesOf } from '../../server/process/merge.js';
+import { RunMemory } from '../../server/system/once.js';
+import { prepare } from '../../server/revision/prepare.js';
+import { resolve } from '../../server/revision/resolve.js';
+import { isSame } from '../../server/revision/same.js';
 import type { Project } from '../support/project.js';
 
 /** One run's view of a project: where each revision would run. Runs on one project share a cache. */

@@ -2,7 +2,7 @@ import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdirSync } from 'node:fs';
 import { expect, test } from 'holdframe';
-import { claimPort } from '../../dist/server/backend/ports.js';
+import { claimPort } from '../../dist/server/system/ports.js';
 import { SERVER_FILE } from '../backend/machine.js';
 
 for (const scheme of ['http', 'https']) {

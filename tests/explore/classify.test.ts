@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
-import type { Findings } from '../../runner/explore/findings.js';
+import type { Findings } from '../../runner/search/findings.js';
 import { config } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
@@ -66,12 +66,12 @@ test('a wait that runs out during a hold is discarded, and a check of a passing 
     app(
       '',
       '<p>ready</p>',
-      `test('hurry', async ({ page, evidence, _traffic }) => {
+      `test('hurry', async ({ page, evidence, _session }) => {
         await page.goto('/');
         const since = performance.now();
         await evidence.check('no time has passed', () => performance.now() - since < 400);
         const answered = page.evaluate(() => fetch('/slow').then(() => true));
-        const held = new Promise((resolve) => _traffic.observe({ changed: () => _traffic.holding().length && resolve() }));
+        const held = new Promise((resolve) => _session.observe({ changed: () => _session.holding().length && resolve() }));
         // It stands for a short time-out, which a busy machine would run out of in the baselines too.
         if (!(await Promise.race([answered, held]))) throw new Error('Timeout 100ms exceeded.');
       });`,

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import type { Findings } from '../../runner/explore/findings.js';
+import type { Findings } from '../../runner/search/findings.js';
 import { everythingIn } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { HANDOFF, SECOND_FAULT } from './apps.js';

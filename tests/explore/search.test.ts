@@ -2,12 +2,12 @@
 import { describe, expect, test } from 'vitest';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import type { Delivery } from '../../fixtures/schedule/trial.js';
-import type { ExploreCall } from '../../runner/explore/call.js';
-import type { Journey } from '../../runner/explore/journeys.js';
-import type { Observation, Order } from '../../runner/explore/lab.js';
-import { Namer } from '../../runner/explore/points.js';
-import { Search } from '../../runner/explore/search.js';
-import { stepsInWords } from '../../runner/explore/wording.js';
+import type { ExploreCall } from '../../runner/search/call.js';
+import type { Journey } from '../../runner/search/journeys.js';
+import type { Observation, Order } from '../../runner/search/batch-runner.js';
+import { Namer } from '../../runner/search/points.js';
+import { Search } from '../../runner/search/search.js';
+import { stepsInWords } from '../../runner/search/wording.js';
 
 function delivery(kind: Delivery['kind'], url: string, more: Partial<Delivery> = {}, name = {}): Delivery {
   return { kind, at: { method: 'GET', url, ...name }, count: 1, ofPage: true, phase: 0, ...more };
@@ -20,7 +20,7 @@ async function search(
   /** A number is a failed watch, with how long its bad frame lasted. */
   fails: (steps: Step[]) => boolean | number,
   call: Partial<ExploreCall>,
-  traffic: (steps: Step[]) => Delivery[] = () => RESPONSES,
+  session: (steps: Step[]) => Delivery[] = () => RESPONSES,
 ) {
   const observe = ({ script: { steps } }: Order): Observation => {
     const failure = fails(steps);
@@ -33,10 +33,10 @@ async function search(
         shots: [],
       },
       revision: undefined,
-      notes: { staged: steps.length, ranOut: false, pageErrors: [], deliveries: traffic(steps) },
+      notes: { staged: steps.length, ranOut: false, pageErrors: [], deliveries: session(steps) },
     };
   };
-  const journey = { id: 'j', title: 'j', namer: new Namer([traffic([])]), usualErrors: new Set(), immediate: [] };
+  const journey = { id: 'j', title: 'j', namer: new Namer([session([])]), usualErrors: new Set(), immediate: [] };
   const made = new Search(
     [journey as unknown as Journey],
     { faults: ['delay'], depth: 1, budget: 100, seed: 1, quietMs: 500, ...call },
@@ -44,7 +44,7 @@ async function search(
     { line: () => {}, status: () => {} },
   );
   await made.run();
-  const { found, flaky } = made.casebook;
+  const { found, flaky } = made.suspects;
   return { found, flaky, tried: made.attempts.map(({ trial }) => stepsInWords(trial.steps)) };
 }
 
@@ -62,11 +62,11 @@ test('a finding has only the steps that it needs, whichever schedule hit it firs
 });
 
 test('one check on one stream is one finding', async () => {
-  const traffic = [delivery('frame', '/a', { count: 9 }), delivery('request', '/a'), ...RESPONSES];
+  const session = [delivery('frame', '/a', { count: 9 }), delivery('request', '/a'), ...RESPONSES];
   const { found } = await search(
     (steps) => on(steps, '/a') || on(steps, '/c'),
     {},
-    () => traffic,
+    () => session,
   );
 
   expect(found.map(({ steps, alike }) => [stepsInWords(steps), alike.length])).toEqual([
@@ -116,17 +116,17 @@ test('the same seed gives the same plan: every single step, then deeper, within 
 });
 
 test('a second fault can hit traffic that only the first one causes', async () => {
-  const traffic = (steps: Step[]) => (on(steps, '/c') ? [...RESPONSES, delivery('response', '/retry')] : RESPONSES);
-  const { found } = await search((steps) => on(steps, '/c') && on(steps, '/retry'), { depth: 2, budget: 8 }, traffic);
+  const session = (steps: Step[]) => (on(steps, '/c') ? [...RESPONSES, delivery('response', '/retry')] : RESPONSES);
+  const { found } = await search((steps) => on(steps, '/c') && on(steps, '/retry'), { depth: 2, budget: 8 }, session);
 
   expect(found).toMatchObject([{ steps: [{ at: { url: '/c' } }, { at: { url: '/retry' } }] }]);
 });
 
 describe('a bad frame in the recovery from a freeze', () => {
   const recovery = ['/history', '/streams'].map((url) => delivery('response', url));
-  const traffic = (steps: Step[]) => (steps.length > 0 ? [...RESPONSES, ...recovery] : RESPONSES);
+  const session = (steps: Step[]) => (steps.length > 0 ? [...RESPONSES, ...recovery] : RESPONSES);
   const findings = async (badMs: (steps: Step[]) => number) => {
-    const { found } = await search((steps) => steps.length > 0 && badMs(steps), { faults: ['freeze'] }, traffic);
+    const { found } = await search((steps) => steps.length > 0 && badMs(steps), { faults: ['freeze'] }, session);
     return found.map(({ steps }) => steps.map(({ action, at }) => `${action} ${at.url}`));
   };
 

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Barrier } from '../../server/gateway/barriers/types.js';
+import type { Barrier } from '../../server/session/barriers/types.js';
 import { createRig, event, NDJSON, SSE } from './rig.js';
 
 const TOKENS = ['data: ', 'event: x', 'id: 1', ':', 'a', 'é', '😀', '{}', '\uFEFF', '\n', '\r', '\r\n', '\n\n', '\r\r'];

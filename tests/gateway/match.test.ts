@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { Match } from '../../server/gateway/match/match.js';
+import type { Match } from '../../server/model/match/match.js';
 import { Client, createRig } from './rig.js';
 
 test('a URL matches as a glob, a RegExp or a predicate', async () => {

@@ -182,7 +182,7 @@ describe('whole connections', () => {
     await new Promise((resolve) => server.write(events('a'), resolve));
     await gateway.idle({ quietMs: 20 });
     expect(server.destroyed).toBe(false);
-    listeners.traffic.end();
+    listeners.session.end();
     await once(server, 'close');
   });
 
@@ -192,7 +192,7 @@ describe('whole connections', () => {
     await Promise.all([gateway.cut({}, { side: 'server' }), once(server, 'close')]);
     await gateway.idle({ quietMs: 20 });
     expect(client.response!.destroyed).toBe(false);
-    listeners.traffic.end();
+    listeners.session.end();
     expect(await client.closed).toBe('error');
   });
 

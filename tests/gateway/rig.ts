@@ -2,10 +2,10 @@ import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
-import { createGateway } from '../../server/gateway/gateway.js';
-import type { Limits } from '../../server/gateway/limits.js';
-import { Listeners } from '../../server/gateway/listeners.js';
-import { Timeline } from '../../server/timeline.js';
+import { createGateway } from '../../server/session/gateway.js';
+import type { Limits } from '../../server/model/limits.js';
+import { Listeners } from '../../server/proxy/listeners.js';
+import { Timeline } from '../../server/model/timeline.js';
 
 export const SSE = { 'content-type': 'text/event-stream' };
 export const NDJSON = { 'content-type': 'application/x-ndjson' };
@@ -48,7 +48,7 @@ export async function createRig({
     aborts.push(error);
     events.emit('abort', error);
   };
-  listeners.traffic.begin({ timeline, timeoutMs, abort, step: (_, body) => body() });
+  listeners.session.begin({ timeline, timeoutMs, abort, step: (_, body) => body() });
   onTestFinished(async () => {
     await listeners.close();
     (server as Partial<http.Server>).closeAllConnections?.();
@@ -61,7 +61,7 @@ export async function createRig({
     return calls[taken++]!;
   };
   return {
-    gateway: createGateway(listeners.traffic, url),
+    gateway: createGateway(listeners.session, url),
     listeners,
     server,
     url,
@@ -72,7 +72,7 @@ export async function createRig({
     next,
     aborted: async () => aborts[0] ?? ((await once(events, 'abort'))[0] as Error),
     /** The messages that would fail the test at its end. */
-    unreached: () => listeners.traffic.armory.finish().map(({ error }) => error.message),
+    unreached: () => listeners.session.barriers.finish().map(({ error }) => error.message),
     /** Opens a stream, and returns both of its ends. */
     stream: async (path = '/events', headers: http.OutgoingHttpHeaders = SSE) => {
       const client = new Client(url + path);

@@ -16,10 +16,10 @@ const hold = (atMs, endMs) => ({ lane: 'gateway', kind: 'hold', atMs, endMs, lab
 const labels = (events) => rowsOf(events).map((row) => (isMoment(row) ? row.event.label : row.omitted));
 
 test('a long stretch of traffic is folded, but not what overtook a hold', () => {
-  const traffic = Array.from({ length: 20 }, (_, index) => request(10 + index, `GET /${index}`));
-  Object.assign(traffic[9], { overtook: HELD });
+  const session = Array.from({ length: 20 }, (_, index) => request(10 + index, `GET /${index}`));
+  Object.assign(session[9], { overtook: HELD });
 
-  expect(labels([hold(5, 50), ...traffic])).toEqual([
+  expect(labels([hold(5, 50), ...session])).toEqual([
     HELD,
     'GET /0',
     'GET /1',

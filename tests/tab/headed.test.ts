@@ -4,7 +4,7 @@ import { chromium, expect as expectPage, type Page } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { findChromium } from '../../fixtures/app/chromium.js';
-import { claimPort } from '../../server/backend/ports.js';
+import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 import { hasXvfb, XVFB } from './display.js';
 

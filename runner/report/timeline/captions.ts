@@ -1,4 +1,4 @@
-import type { TimelineEvent } from '../../../server/timeline.js';
+import type { TimelineEvent } from '../../../server/model/timeline.js';
 import { duration } from '../wording.js';
 import { overtakes, type Moment } from './moments.js';
 

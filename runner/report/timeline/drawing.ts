@@ -1,4 +1,4 @@
-import type { Lane, TimelineEvent } from '../../../server/timeline.js';
+import type { Lane, TimelineEvent } from '../../../server/model/timeline.js';
 import { html, type Content, type Html } from '../html.js';
 import { captionOf } from './captions.js';
 import { BARS, isMoment, type Moment, type Row } from './moments.js';

@@ -1,4 +1,4 @@
-import type { Lane, TimelineEvent } from '../../../server/timeline.js';
+import type { Lane, TimelineEvent } from '../../../server/model/timeline.js';
 import type { TimelineFile } from '../../results.js';
 import { html, type Content, type Html } from '../html.js';
 import { clip, duration, plural } from '../wording.js';

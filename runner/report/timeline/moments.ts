@@ -1,4 +1,4 @@
-import type { TimelineEvent, TimelineKind } from '../../../server/timeline.js';
+import type { TimelineEvent, TimelineKind } from '../../../server/model/timeline.js';
 
 /** One row of the picture: an event, or one end of a span. */
 export interface Moment {

@@ -15,7 +15,7 @@ const LOGGING_PAGE = `<!doctype html><p>Hello</p><script>
 </script>`;
 
 /** A server inside the test, so that the test decides what is sent and when. */
-class Site {
+class CallSite {
   readonly routes: Record<string, string | ((response: ServerResponse) => void)> = { '/': LOGGING_PAGE };
   readonly streams: ServerResponse[] = [];
   readonly server = createServer((request, response) => {
@@ -42,9 +42,9 @@ class Site {
   }
 }
 
-export const test = base.extend<{ site: Site }>({
+export const test = base.extend<{ site: CallSite }>({
   site: async ({}, use) => {
-    const site = new Site();
+    const site = new CallSite();
     await new Promise<void>((resolve) => site.server.listen(0, '127.0.0.1', resolve));
     await use(site);
     site.server.closeAllConnections();

@@ -1,0 +1,120 @@
+import type { IncomingHttpHeaders } from 'node:http';
+import { Body } from './body.js';
+import type { Format } from '../framing/frame.js';
+import type { Piece } from '../session/queue/piece.js';
+import type { FrameQueue } from '../session/queue/queue.js';
+import type { Limits } from './limits.js';
+
+export type CutSide = 'both' | 'client' | 'server';
+
+/** A response in the server's place. */
+export interface Answer {
+  status: number;
+  headers?: Record<string, string | string[]>;
+  /** Text, bytes, or anything else to be sent as JSON. */
+  body?: unknown;
+}
+
+/** The handles on a connection. Each acts at once; `flushed` waits for the effect. */
+export interface Link {
+  readonly exchange: Exchange;
+  /** One for a response, two for a WebSocket. */
+  readonly queues: FrameQueue[];
+  cut(side: CutSide): void;
+  /** Ends a stream cleanly, without this piece or anything behind it. */
+  end(piece: Piece): void;
+  answer(answer: Answer): void;
+  /** Silences it both ways until the returned function is called. */
+  stall(): () => void;
+  /** Resolves once all that was delivered has left this process. */
+  flushed(): Promise<void>;
+}
+
+/** The service under which the backend's calls to `pausePoint` are journalled. */
+export const POINTS = ':points';
+
+/**
+ * With several tabs open, each marks its requests with a Via header that starts like this. A page cannot set that
+ * header, so it causes no preflight. Chromium refuses an unknown `Sec-` header, which would otherwise do.
+ */
+export const TAB_MARK = '1.1 holdframe-tab-';
+
+let lastId = 0;
+
+/** One request and its response, or one WebSocket. */
+export class Exchange {
+  readonly id = ++lastId;
+  readonly requestBody: Body;
+  readonly responseBody: Body;
+  readonly fromBrowser: boolean;
+  /** Its tab's mark, which neither the server nor a spec sees. */
+  readonly mark: string | undefined;
+  status: number | undefined;
+  responseHeaders: IncomingHttpHeaders | undefined;
+  /** Set once the response is known to be a stream of frames. */
+  format: Format | undefined;
+  /** A document, script, style or the like. Its chunks are frames only for a match that names its URL. */
+  asset = false;
+  /** The page that sent it. */
+  tab: object | undefined;
+  /** Gone once the client's side has closed. */
+  link: Link | undefined;
+  /** How many barriers and stalls hold a part of it. */
+  holds = 0;
+  /** The response did not reach its end. */
+  aborted = false;
+  /** Why the server could not be reached. */
+  error: string | undefined;
+  endMs: number | undefined;
+  /** The limit for which the journal dropped some of its frames. */
+  framesDropped: 'bodyBytes' | 'journalBytes' | undefined;
+  /** What the client was sent, in the units that a browser acknowledges: decoded bytes, or WebSocket messages. */
+  readonly sent = { head: false, units: 0, ended: false };
+  /** The body passes still compressed, so its decoded size is unknown. */
+  opaque = false;
+  /** The client was promised a length, so no frame can be left out. */
+  fixedLength = false;
+
+  constructor(
+    readonly service: string,
+    readonly method: string,
+    /** Path and query. */
+    readonly url: string,
+    readonly headers: IncomingHttpHeaders,
+    readonly atMs: number,
+    limits: Limits,
+  ) {
+    this.mark = headers.via?.startsWith(TAB_MARK) ? headers.via : undefined;
+    if (this.mark !== undefined) delete headers.via;
+    this.requestBody = new Body(this, limits);
+    this.requestBody.encoding = headers['content-encoding'];
+    this.responseBody = new Body(this, limits);
+    // Node's fetch sends Sec-Fetch-Mode but never Sec-Fetch-Site, and a browser's WebSocket sends neither.
+    this.fromBrowser = headers.upgrade
+      ? headers.origin !== undefined && headers['user-agent'] !== undefined
+      : headers['sec-fetch-site'] !== undefined;
+  }
+
+  get path(): string {
+    const query = this.url.indexOf('?');
+    return query < 0 ? this.url : this.url.slice(0, query);
+  }
+
+  /** Has no query, so it is safe in evidence. */
+  get label(): string {
+    return this.service === POINTS ? `point ${this.url.slice(1)}` : `${this.method} ${this.path}`;
+  }
+
+  /** The label with its service, for errors. */
+  get title(): string {
+    return this.service === 'app' ? this.label : `${this.label} of service '${this.service}'`;
+  }
+
+  get redirects(): boolean {
+    return [301, 302, 303, 307, 308].includes(this.status!) && this.responseHeaders?.location !== undefined;
+  }
+
+  get preflight(): boolean {
+    return this.method === 'OPTIONS' && this.headers['access-control-request-method'] !== undefined;
+  }
+}

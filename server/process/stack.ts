@@ -1,0 +1,110 @@
+import { HoldframeError, nearestWord } from '../model/errors.js';
+import { Listeners } from '../proxy/listeners.js';
+import { poll } from '../system/poll.js';
+import { lock, type Release } from '../system/lock.js';
+import { claimPort, isFree, slotsOf } from '../system/ports.js';
+import { keyOf, type ProcessPlan } from './launcher.js';
+import { portOf } from './ready.js';
+import { Service, type Observer } from './service.js';
+
+const TURN_TIMEOUT_MS = 600_000;
+
+/** The app and its services, each behind its port of the gateway. */
+export class Stack {
+  readonly listeners = new Listeners();
+  /** The public address of the app and of each service. */
+  readonly urls = new Map<string, string>();
+  readonly services: Service[] = [];
+  /** Some of it has `scope: 'worker'`, so the addresses must outlast a test. */
+  readonly lasting: boolean;
+  private readonly releases: Release[] = [];
+
+  constructor(private readonly plans: ProcessPlan[]) {
+    this.lasting = plans.some(({ config }) => config.scope === 'worker');
+  }
+
+  /** Opens every port before any process starts, so that each can be told the address of all. */
+  async open({ ignoreHTTPSErrors }: { ignoreHTTPSErrors?: boolean }): Promise<void> {
+    await this.awaitTurn();
+    const slots = slotsOf(this.plans.map(({ name }) => name));
+    for (const { name, config } of this.plans) {
+      const origin = await this.listeners.open(name, config.gatewayPort ?? (await this.claim(slots.get(name))));
+      const { pathname, search } = new URL(config.url ?? origin);
+      this.urls.set(name, origin + (pathname === '/' ? '' : pathname) + search);
+    }
+    const pointsUrl = await this.listeners.openPoints();
+    const services = Object.fromEntries(this.urls);
+    for (const plan of this.plans) {
+      const port = plan.config.url ? portOf(new URL(plan.config.url)) : await this.claim();
+      const context = { port, url: this.urls.get(plan.name)!, services };
+      this.services.push(new Service(plan, { listeners: this.listeners, context, pointsUrl, ignoreHTTPSErrors }));
+    }
+  }
+
+  /** The services start together. The app follows, since it may call them as it starts. */
+  async begin(observer: Observer): Promise<void> {
+    const app = this.service('app');
+    await settleAll(this.services.filter((service) => service !== app).map((service) => service.begin(observer)));
+    await app.begin(observer);
+  }
+
+  /** Ends a test's use of it. All are checked before any is stopped, since one might crash on losing another. */
+  async detach(): Promise<void> {
+    await settleAll(this.services.map((service) => service.detach()));
+  }
+
+  /** Stops what lasts only for one test. */
+  async reset(): Promise<void> {
+    await settleAll(this.services.filter(({ plan }) => plan.config.scope !== 'worker').map((one) => one.reset()));
+  }
+
+  async close(): Promise<void> {
+    try {
+      await settleAll([...this.services.map((service) => service.close()), this.listeners.close()]);
+    } finally {
+      for (const release of this.releases) release();
+    }
+  }
+
+  service(name: string): Service {
+    const found = this.services.find(({ plan }) => plan.name === name);
+    if (found) return found;
+    const names = [...this.urls.keys()];
+    const near = typeof name === 'string' && nearestWord(name, names);
+    const hint = near ? ` Did you mean '${near}'?` : '';
+    throw new HoldframeError(`There is no service ${JSON.stringify(name)}.${hint} There are: ${names.join(', ')}.`);
+  }
+
+  private async claim(slot?: number): Promise<number> {
+    const { port, release } = await claimPort(slot);
+    this.releases.push(release);
+    return port;
+  }
+
+  /** A fixed port, or a deployment that tests may stop, serves one worker at a time. */
+  private async awaitTurn(): Promise<void> {
+    const shared = new Map<string, string>();
+    for (const { name, config } of this.plans) {
+      if (config.gatewayPort) shared.set(`port ${config.gatewayPort}`, `${keyOf(name)}.gatewayPort`);
+      if (config.url && config.stop) shared.set(new URL(config.url).origin, `${keyOf(name)}.url`);
+    }
+    // Always in one order, so that no two workers wait for each other. One that keeps its stack would never give way.
+    for (const key of [...shared.keys()].sort()) {
+      const release = await lock(key, this.lasting ? 5000 : TURN_TIMEOUT_MS);
+      if (!release) throw new HoldframeError(`Another worker is using ${key} (${shared.get(key)}). Use --workers 1.`);
+      this.releases.push(release);
+    }
+    for (const { name, config } of this.plans) {
+      const port = config.gatewayPort;
+      if (!port || (await poll(500, () => isFree(port)))) continue;
+      throw new HoldframeError(
+        `${keyOf(name)}.gatewayPort is ${port}, but another process listens there. Stop it, or choose another port.`,
+      );
+    }
+  }
+}
+
+/** Like Promise.all, but nothing is still under way when it throws. */
+async function settleAll(work: Promise<void>[]): Promise<void> {
+  for (const result of await Promise.allSettled(work)) if (result.status === 'rejected') throw result.reason;
+}

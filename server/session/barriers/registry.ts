@@ -1,0 +1,149 @@
+import type { HoldframeError } from '../../model/errors.js';
+import type { Entry } from '../../model/entry.js';
+import type { Exchange, Link } from '../../model/exchange.js';
+import type { Piece } from '../queue/piece.js';
+import type { FrameQueue } from '../queue/queue.js';
+import type { Session } from '../session.js';
+import { HoldBarrier } from './barrier.js';
+import type { FailRule } from './failure.js';
+import type { FrameBarrier } from './frame-barrier.js';
+import type { Hold } from './hold.js';
+import type { Kind, Rule } from './rule.js';
+
+export interface Unreached {
+  armedAtMs: number;
+  error: HoldframeError;
+  /** A wait for it has already failed. */
+  reported: boolean;
+}
+
+const SHOWN_ENTRIES = 20;
+
+/** All that one test has armed, and the offering of traffic to it. */
+export class BarrierRegistry {
+  firstReachedAtMs: number | undefined;
+  private rules: Rule[] = [];
+  private unreached?: Unreached[];
+
+  constructor(private readonly session: Session) {}
+
+  arm<T extends Rule>(rule: T): T {
+    // One that was reached and holds nothing has no more part to play.
+    this.rules = this.rules.filter((old) => old.catching || old.reachedOrder === undefined || holdsAny(old));
+    this.rules.push(rule);
+    return rule;
+  }
+
+  /** A new barrier also sees the frames that wait behind others, since the client has not had them yet. */
+  offerQueued(barrier: FrameBarrier): void {
+    const queues = [...this.session.open].flatMap(({ link }) => link?.queues ?? []);
+    const waiting = queues
+      .filter((queue) => queue.queued.length > 0 && this.ask(barrier, () => barrier.wants(queue)))
+      .flatMap((queue) => queue.queued.map((piece, place) => ({ queue, piece, place })))
+      .filter(({ piece, place }) => place > 0 || piece.holds === 0)
+      .sort((a, b) => a.piece.order - b.piece.order);
+    for (const { queue, piece } of waiting) {
+      if (barrier.catching) this.ask(barrier, () => barrier.offer(queue, piece));
+    }
+  }
+
+  /** Whether a request must wait until its tab is known. */
+  get asksForTab(): boolean {
+    return this.rules.some(({ catching, matcher }) => catching && matcher.match.tab !== undefined);
+  }
+
+  /** The rules of these kinds that may match, by what the request's head says. */
+  addressedTo(exchange: Exchange, ...kinds: Kind[]): Rule[] {
+    return this.rules.filter(
+      (rule) => rule.catching && kinds.includes(rule.kind) && this.ask(rule, () => rule.matcher.fitsAddress(exchange)),
+    );
+  }
+
+  /** Offers a request, a response or a point to the barriers of that kind. */
+  offer(kind: 'request' | 'response' | 'point', exchange: Exchange, make: () => Hold): void {
+    const body = kind === 'response' ? exchange.responseBody : exchange.requestBody;
+    this.share(this.addressedTo(exchange, kind) as HoldBarrier[], (barrier) => {
+      const { matcher } = barrier;
+      return matcher.fits(exchange) && matcher.fitsBody(body) && barrier.take(make);
+    });
+  }
+
+  /** Returns whether a `fail` took the request. */
+  fail(link: Link): boolean {
+    const { exchange } = link;
+    return (this.addressedTo(exchange, 'fail') as FailRule[]).some((rule) =>
+      this.ask(
+        rule,
+        () => rule.matcher.fits(exchange) && rule.matcher.fitsBody(exchange.requestBody) && rule.take(link),
+      ),
+    );
+  }
+
+  /** Whether any barrier is waiting for a frame of this stream. */
+  wants(queue: FrameQueue): boolean {
+    return this.rules.some((rule) => catchesFrames(rule) && this.ask(rule, () => rule.wants(queue)));
+  }
+
+  /** False only if no barrier can catch any frame in these bytes. */
+  mayCatch(queue: FrameQueue, bytes: Buffer): boolean {
+    return this.rules.some((rule) => catchesFrames(rule) && this.ask(rule, () => rule.mayCatch(queue, bytes)));
+  }
+
+  /** Queues frames, lets the barriers catch theirs, and delivers what is free. */
+  enqueue(queue: FrameQueue, pieces: Piece[]): void {
+    const barriers = this.rules.filter(catchesFrames).filter((rule) => this.ask(rule, () => rule.wants(queue)));
+    for (const piece of pieces) {
+      queue.add(piece);
+      if (barriers.length > 0 && piece.state === 'queued') this.share(barriers, (one) => one.offer(queue, piece));
+    }
+    queue.pump();
+  }
+
+  holding(): { barrier: string; entries: Entry[] }[] {
+    return this.rules
+      .filter(holdsAny)
+      .map((barrier) => ({ barrier: barrier.description, entries: barrier.entries(SHOWN_ENTRIES) }));
+  }
+
+  /** Lets go of everything, and returns the required barriers that were never reached. */
+  finish(): Unreached[] {
+    if (this.unreached) return this.unreached;
+    this.unreached = this.rules
+      .filter((rule) => !rule.optional && rule.reachedOrder === undefined)
+      .map((rule) => ({ armedAtMs: rule.armedAtMs, error: rule.neverReached(''), reported: rule.reported }));
+    // Before any is let go, so that none catches what another releases.
+    for (const rule of this.rules) rule.catching = false;
+    for (const rule of this.rules.splice(0)) rule.abandon();
+    return this.unreached;
+  }
+
+  /** Barriers that overlap all hold what they match, but two that were armed alike take one each. */
+  private share<T extends HoldBarrier>(barriers: T[], offer: (barrier: T) => boolean): void {
+    let takers: string[] | undefined;
+    for (const barrier of barriers) {
+      const single = !barrier.all && barrier.matcher.match.nth === undefined;
+      if (!barrier.catching || (single && takers?.includes(barrier.description))) continue;
+      if (this.ask(barrier, () => offer(barrier)) && single) (takers ??= []).push(barrier.description);
+    }
+  }
+
+  /** A user's predicate runs inside socket events, where an error would take down the worker. */
+  ask(rule: Rule, question: () => boolean): boolean {
+    try {
+      return question();
+    } catch (error) {
+      rule.catching = false;
+      rule.optional = true;
+      this.session.abort(rule.error([`${rule.description} could not match: ${(error as Error).message}`]));
+      return false;
+    }
+  }
+}
+
+function catchesFrames(rule: Rule): rule is FrameBarrier {
+  return rule.catching && rule.kind === 'frame';
+}
+
+function holdsAny(rule: Rule): rule is HoldBarrier {
+  return rule instanceof HoldBarrier && rule.held > 0;
+}

@@ -1,0 +1,30 @@
+import { Timeline } from '../model/timeline.js';
+import type { Exchange } from '../model/exchange.js';
+
+/** The browser's side of the traffic, which the gateway cannot see for itself. */
+export interface TabTracker {
+  /** Sets the exchange's `tab`: at once, or by the time that the returned promise resolves. */
+  claim(exchange: Exchange): Promise<void> | undefined;
+  /** Resolves once a running tab that is reading the exchange has all that was sent. */
+  received(exchange: Exchange): Promise<void>;
+  /** Resolves once each visible tab among their readers has painted. */
+  painted(exchanges: Exchange[]): Promise<void>;
+}
+
+/** What the running test offers the gateway. */
+export interface Host {
+  readonly timeline: Timeline;
+  /** The bound on every wait. */
+  readonly timeoutMs: number;
+  readonly tabs?: TabTracker;
+  /** Fails the test at once, from outside its body. */
+  abort(error: Error): void;
+  step<T>(title: string, body: () => Promise<T>): Promise<T>;
+}
+
+export const DEFAULT_TIMEOUT_MS = 5000;
+
+/** The host between tests, when traffic passes and there is no test to fail. */
+export function noHost(): Host {
+  return { timeline: new Timeline(), timeoutMs: DEFAULT_TIMEOUT_MS, abort: () => {}, step: (_, body) => body() };
+}
