@@ -6,6 +6,8 @@ export interface Upstream {
   url: string;
   /** It has an address of its own (a `url` app), so Host, Origin, redirects and cookie domains are rewritten. */
   deployment: boolean;
+  /** The address at which the page asks for it through the forward proxy, such as `http://localhost:3000`. */
+  origin?: string;
   ignoreHTTPSErrors?: boolean;
 }
 

@@ -101,6 +101,7 @@ export function createGateway(session: Session, url: string): Gateway {
       const matcher = compile('cut', match, 'connection');
       const site = new CallSite(gateway.cut);
       const title = `Cut ${show(match)}`;
+      const tookEffect = session.host.arm?.(`cut(${show(match)})`);
       return session.host.step(title, async () => {
         await session.beforeAction(title);
         const open = pick(
@@ -114,6 +115,7 @@ export function createGateway(session: Session, url: string): Gateway {
             'Wait for it with gateway.seen(), or pass { optional: true }.',
           ]);
         }
+        if (open.length > 0) tookEffect?.();
         await cutAll(session, open, options.side ?? 'both');
         return { delivered: open.length > 0 };
       });

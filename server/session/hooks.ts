@@ -20,6 +20,8 @@ export interface Host {
   /** Fails the test at once, from outside its body. */
   abort(error: Error): void;
   step<T>(title: string, body: () => Promise<T>): Promise<T>;
+  /** Told of each fault as it is armed. The returned function is called whenever that fault takes effect. */
+  arm?(label: string): () => void;
 }
 
 export const DEFAULT_TIMEOUT_MS = 5000;

@@ -35,6 +35,7 @@ export abstract class Rule {
   /** A wait for it has run out, so the test knows. */
   reported = false;
   private matches = 0;
+  private readonly tookEffect: (() => void) | undefined;
 
   constructor(
     protected readonly session: Session,
@@ -43,6 +44,7 @@ export abstract class Rule {
     ({ kind: this.kind, description: this.description, matcher: this.matcher } = arming);
     this.optional = arming.optional ?? false;
     this.armedAtMs = session.now();
+    this.tookEffect = session.host.arm?.(arming.description);
   }
 
   async reached(options: WaitOptions = {}): Promise<Entry> {
@@ -93,6 +95,7 @@ export abstract class Rule {
   protected count(): boolean {
     if (++this.matches < (this.matcher.match.nth ?? 1)) return false;
     this.reachedOrder ??= ++lastReached;
+    this.tookEffect?.();
     this.session.barriers.firstReachedAtMs ??= this.session.now();
     return true;
   }
