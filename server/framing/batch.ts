@@ -1,29 +1,6 @@
 import type { Exchange } from '../model/exchange.js';
-import { Frame, type Direction, type Format } from './frame.js';
-import { SseSplitter } from './sse.js';
-
-export interface Splitter {
-  /** The offsets in `chunk` just past each frame that it completes. */
-  ends(chunk: Buffer): number[];
-  /** The last of those, or 0. */
-  lastEnd(chunk: Buffer): number;
-}
-
-const lines: Splitter = {
-  lastEnd: (chunk) => chunk.lastIndexOf(10) + 1,
-  ends(chunk) {
-    const ends: number[] = [];
-    for (let at = chunk.indexOf(10); at >= 0; at = chunk.indexOf(10, at + 1)) ends.push(at + 1);
-    return ends;
-  },
-};
-
-const whole: Splitter = { ends: (chunk) => [chunk.length], lastEnd: (chunk) => chunk.length };
-
-export function splitterOf(format: Format): Splitter {
-  if (format === 'sse') return new SseSplitter();
-  return format === 'lines' ? lines : whole;
-}
+import type { Format } from '../model/format.js';
+import { Frame, type Direction } from '../model/frame.js';
 
 /** Whole frames that arrived together, kept as their bytes: an object for each would cost more than the frame. */
 export class Batch {
@@ -38,7 +15,7 @@ export class Batch {
 
   /** Every byte of it, fillers too. */
   frames(): Frame[] {
-    const ends = splitterOf(this.format).ends(this.bytes);
+    const ends = this.format.splitter?.().ends(this.bytes) ?? [];
     // The last line of a stream needs no line end.
     if (ends.at(-1) !== this.bytes.length) ends.push(this.bytes.length);
     let start = 0;

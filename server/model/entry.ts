@@ -1,6 +1,6 @@
 import type { Content } from './content.js';
 import type { Exchange } from './exchange.js';
-import type { Direction, Frame } from '../framing/frame.js';
+import type { Direction, Frame } from './frame.js';
 
 /** Parsed JSON. It is the app's data, so a spec may read any field of it without a cast. */
 // oxlint-disable-next-line typescript/no-explicit-any
@@ -21,7 +21,7 @@ export interface Entry {
   /** The request's headers, with names in lower case. */
   headers: Record<string, string>;
   status?: number;
-  /** An SSE frame's type: `message` unless it names another. */
+  /** A frame's name. For SSE it is the event's type: `message` unless it names another. */
   event?: string;
   id?: string;
   /** A WebSocket message's direction. */
@@ -52,7 +52,7 @@ export function frameEntry(exchange: Exchange, from: Direction, frame: Frame, at
   const entry = entryOf(exchange, frame, atMs);
   if (frame.event !== undefined) entry.event = frame.event;
   if (frame.id !== undefined) entry.id = frame.id;
-  if (exchange.format === 'websocket') entry.from = from;
+  if (exchange.status === 101) entry.from = from;
   return entry;
 }
 

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Body } from './body.js';
-import type { Format } from '../framing/frame.js';
+import type { Format } from './format.js';
 import type { Piece } from '../session/queue/piece.js';
 import type { FrameQueue } from '../session/queue/queue.js';
 import type { Limits } from './limits.js';
@@ -108,6 +108,11 @@ export class Exchange {
   /** The label with its service, for errors. */
   get title(): string {
     return this.service === 'app' ? this.label : `${this.label} of service '${this.service}'`;
+  }
+
+  /** It has frames, and is no mere poll. */
+  get streams(): boolean {
+    return this.format !== undefined && !this.format.polled;
   }
 
   get redirects(): boolean {

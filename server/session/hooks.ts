@@ -1,3 +1,4 @@
+import type { FormatOverride } from '../framing/formats.js';
 import { Timeline } from '../model/timeline.js';
 import type { Exchange } from '../model/exchange.js';
 
@@ -17,6 +18,8 @@ export interface Host {
   /** The bound on every wait. */
   readonly timeoutMs: number;
   readonly tabs?: TabTracker;
+  /** What the config says about its streams. */
+  readonly formats?: FormatOverride[];
   /** Fails the test at once, from outside its body. */
   abort(error: Error): void;
   step<T>(title: string, body: () => Promise<T>): Promise<T>;

@@ -2,7 +2,7 @@ import { Body } from '../model/body.js';
 import { frameEntry, requestEntry, type Entry } from '../model/entry.js';
 import type { Exchange } from '../model/exchange.js';
 import type { Batch } from '../framing/batch.js';
-import type { Direction, Frame } from '../framing/frame.js';
+import type { Direction, Frame } from '../model/frame.js';
 import { limitError, type Limits } from '../model/limits.js';
 import type { Matcher } from './matcher.js';
 

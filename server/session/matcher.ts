@@ -2,7 +2,8 @@ import { Body } from '../model/body.js';
 import type { Content } from '../model/content.js';
 import type { Exchange } from '../model/exchange.js';
 import { ENDING_HINT, isTerminal } from '../framing/conventions.js';
-import type { Direction, Frame } from '../framing/frame.js';
+import type { Format } from '../model/format.js';
+import type { Direction, Frame } from '../model/frame.js';
 import type { MatchObject, Subject } from '../model/match/match.js';
 import { ask, contains, equals, globToRegExp, matchesJson } from '../model/match/values.js';
 
@@ -77,7 +78,9 @@ export class Matcher {
 
   fitsStream(exchange: Exchange, from: Direction): boolean {
     if (from !== (this.match.from ?? 'server') || (exchange.asset && this.match.url === undefined)) return false;
-    return this.fits(exchange);
+    // By its URL alone, a spec means the WebSocket that follows the polls.
+    const named = this.terminal || this.match.event !== undefined || this.match.json !== undefined;
+    return (named || !exchange.format?.polled) && this.fits(exchange);
   }
 
   fitsBody(body: Body): boolean {
@@ -85,7 +88,8 @@ export class Matcher {
   }
 
   /** False only if no frame in these bytes can match. It spares parsing them. */
-  mayFit(bytes: Buffer): boolean {
+  mayFit(bytes: Buffer, format: Format): boolean {
+    if (!format.literal) return true;
     for (const needle of this.needles) if (!bytes.includes(needle)) return false;
     return !this.terminal || ENDING_HINT.test(bytes.toString('latin1'));
   }
@@ -110,12 +114,12 @@ export class Matcher {
   private ordinal(exchange: Exchange): number {
     const known = this.ordinals.get(exchange);
     if (known !== undefined) return known;
-    const isStream = this.subject === 'frame' || exchange.format !== undefined;
+    const isStream = this.subject === 'frame' || exchange.streams;
     const amongStreams = isStream && this.subject !== 'request' && this.subject !== 'journalled';
     const earlier = this.journalled().filter(
       (other) =>
         other.id < exchange.id &&
-        (amongStreams ? other.format !== undefined : other.method === exchange.method) &&
+        (amongStreams ? other.streams : other.method === exchange.method) &&
         (this.match.url === undefined ? other.path === exchange.path : true) &&
         this.fitsAddress(other),
     );
@@ -124,10 +128,13 @@ export class Matcher {
   }
 }
 
-function contentTests(text: MatchObject['text'], json: MatchObject['json']): Test<Content>[] {
-  const tests: Test<Content>[] = [];
+function contentTests(text: MatchObject['text'], json: MatchObject['json']): Test<Content & Partial<Frame>>[] {
+  const tests: Test<Content & Partial<Frame>>[] = [];
   if (text !== undefined) tests.push(['text', (content) => contains(content.text, text)]);
-  if (json !== undefined) tests.push(['json', (content) => matchesJson(content.json, json)]);
+  if (json === undefined) return tests;
+  // A predicate is written for one shape.
+  const others = (content: Partial<Frame>): unknown[] => (typeof json === 'function' ? [] : (content.payloads ?? []));
+  tests.push(['json', (content) => [content.json, ...others(content)].some((value) => matchesJson(value, json))]);
   return tests;
 }
 

@@ -5,7 +5,7 @@ import { BarrierRegistry } from './barriers/registry.js';
 import type { Entry } from '../model/entry.js';
 import { Exchange, type Link } from '../model/exchange.js';
 import type { Batch } from '../framing/batch.js';
-import type { Direction, Frame } from '../framing/frame.js';
+import type { Direction, Frame } from '../model/frame.js';
 import type { FrameQueue, QueueOwner } from './queue/queue.js';
 import { noHost, type Host } from './hooks.js';
 import { Journal } from './journal.js';

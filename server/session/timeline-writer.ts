@@ -2,14 +2,14 @@ import { laneOf, type Timeline, type TimelineEvent } from '../model/timeline.js'
 import type { Hold } from './barriers/hold.js';
 import { POINTS, type Exchange } from '../model/exchange.js';
 import { isHeartbeat, nameOf } from '../framing/conventions.js';
-import type { Direction, Frame } from '../framing/frame.js';
+import type { Direction, Frame } from '../model/frame.js';
 import type { Observer } from './session.js';
 
 /** A picture cannot show more, and naming a frame means parsing it. */
 const BUDGET = { requests: 3000, frames: 5000, overtakers: 2000, holds: 500 };
 
 export function frameLabel(exchange: Exchange, frame: Frame): string {
-  return `${nameOf(frame)?.slice(0, 60) ?? (exchange.format === 'chunks' ? 'chunk' : 'message')} on ${exchange.label}`;
+  return `${nameOf(frame)?.slice(0, 60) ?? (exchange.format?.shape === 'guess' ? 'chunk' : 'message')} on ${exchange.label}`;
 }
 
 /** Draws the traffic of one test on its timeline. */

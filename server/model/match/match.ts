@@ -1,7 +1,7 @@
 import { inspect } from 'node:util';
 import { checkChoice, checkCount, checkKeys, HoldframeError } from '../errors.js';
 import type { Json } from '../entry.js';
-import type { Direction } from '../../framing/frame.js';
+import type { Direction } from '../frame.js';
 
 /** A subset of the JSON, in which each listed array item must match some item; or a predicate. */
 export type JsonMatch = ((json: Json) => unknown) | object | string | number | boolean | null;
@@ -14,9 +14,9 @@ export interface MatchObject {
   status?: number;
   /** A glob on the whole path (`*` one segment, `**` any; the query counts only if it has `?`), a RegExp on path and query, or a predicate. */
   url?: string | RegExp | ((url: URL) => boolean);
-  /** An SSE frame's type. One that names none is `message`. */
+  /** A frame's name, such as an SSE or Socket.IO event. An SSE frame that names none is `message`. */
   event?: string | RegExp;
-  /** An SSE frame's own `id` field. */
+  /** A frame's own id, such as the `id` field of an SSE frame. */
   id?: string | number | RegExp;
   /** A substring or RegExp of the decoded body or frame data. */
   text?: string | RegExp;

@@ -1,6 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Exchange } from '../../model/exchange.js';
-import type { BodyFormat } from '../../session/queue/framer.js';
+import { typeOf } from '../../framing/formats.js';
 import { headerToClient, type Route, type Routes } from '../routes.js';
 
 /**
@@ -10,19 +10,7 @@ import { headerToClient, type Route, type Routes } from '../routes.js';
 export const TIE_HEADER = 'Set-Cookie2';
 export const TIE_PREFIX = 'holdframe=';
 
-const LINES = /^(application|text)\/(x-)?(nd-?json|jsonl|json-?lines|stream\+json)$/;
 const ASSET_TYPE = /^(text\/(html|css|javascript)|application\/(javascript|wasm)|image\/.*|font\/.*)$/;
-
-/** How a response's body divides into frames, by its head. Undefined for a body that has none. */
-export function formatOf({ headers, statusCode }: IncomingMessage, method: string): BodyFormat | undefined {
-  if (method === 'HEAD' || statusCode === 204 || statusCode === 304) return undefined;
-  const type = typeOf(headers['content-type']);
-  if (type === 'text/event-stream') return 'sse';
-  // The AI SDK's older data stream is lines labelled as plain text.
-  if (LINES.test(type) || headers['x-vercel-ai-data-stream'] !== undefined) return 'lines';
-  if (headers['content-length'] !== undefined) return undefined;
-  return type === 'application/json' || type.endsWith('+json') ? 'json' : 'chunks';
-}
 
 export function isAsset({ headers, responseHeaders }: Exchange): boolean {
   const destination = headers['sec-fetch-dest'];
@@ -56,9 +44,4 @@ export function headersFor(
   }
   if (changes.tie !== undefined) headers.push(TIE_HEADER, `${TIE_PREFIX}${changes.tie}`);
   return headers;
-}
-
-function typeOf(contentType = ''): string {
-  const end = contentType.indexOf(';');
-  return (end < 0 ? contentType : contentType.slice(0, end)).trim().toLowerCase();
 }

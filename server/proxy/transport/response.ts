@@ -3,11 +3,13 @@ import type { Transform } from 'node:stream';
 import { QueueHold } from '../../session/barriers/hold.js';
 import { codecOf, isEncoded, type Codec } from '../../model/encoding.js';
 import type { Exchange } from '../../model/exchange.js';
-import { Framer, type BodyFormat } from '../../session/queue/framer.js';
+import type { Format } from '../../model/format.js';
+import { formatOf } from '../../framing/formats.js';
+import { Framer } from '../../session/queue/framer.js';
 import { Piece } from '../../session/queue/piece.js';
 import type { FrameQueue } from '../../session/queue/queue.js';
 import type { Session } from '../../session/session.js';
-import { formatOf, isAsset } from './head.js';
+import { isAsset } from './head.js';
 import type { Reply } from './reply.js';
 
 /** How long a response barrier waits for the end of a body that may be a stream, before it takes it for one. */
@@ -24,7 +26,7 @@ export interface ResponseParts {
 /** Reads one response from its server, eagerly, and hands it to the queue or straight to the client. */
 export class ResponseRelay {
   private readonly exchange: Exchange;
-  private format: BodyFormat | undefined;
+  private format: Format | undefined;
   /** The content type says that it is a stream. */
   private readonly declared: boolean;
   private framer?: Framer;
@@ -45,8 +47,8 @@ export class ResponseRelay {
     exchange.responseHeaders = upstream.headers;
     exchange.responseBody.encoding = upstream.headers['content-encoding'];
     exchange.asset = isAsset(exchange);
-    this.format = formatOf(upstream, exchange.method);
-    this.declared = this.format === 'sse' || this.format === 'lines';
+    this.format = formatOf(exchange, parts.session.host.formats);
+    this.declared = this.format?.shape === 'stream';
 
     upstream.on('data', (chunk: Buffer) => {
       if (this.chunks.push(chunk) === 1 && this.framer) process.nextTick(this.flush);
@@ -114,16 +116,17 @@ export class ResponseRelay {
   }
 
   private start(chunkCount: number): Framer {
-    const { exchange, upstream, declared } = this;
+    const { exchange, upstream } = this;
     const { session, queue, reply } = this.parts;
     const encoded = isEncoded(upstream.headers['content-encoding']);
     const wanted = this.format !== undefined && session.barriers.wants(queue);
     const whole = this.complete && (chunkCount <= 1 || encoded);
-    if (!declared && !wanted && (whole || (encoded && exchange.asset))) this.format = undefined;
+    const certain = this.declared || this.format?.shape === 'body';
+    if (!certain && !wanted && (whole || (encoded && exchange.asset))) this.format = undefined;
     if (encoded && this.format) this.codec = codecOf(upstream.headers['content-encoding']);
     if (encoded && !this.codec) this.format = undefined;
     exchange.opaque = encoded && !this.codec;
-    if (this.format !== 'json') exchange.format = this.format;
+    if (this.format?.shape !== 'unproven') exchange.format = this.format;
 
     const hasLength = upstream.headers['content-length'] !== undefined;
     const withoutLength = hasLength && this.format !== undefined && (wanted || encoded);
@@ -167,9 +170,9 @@ export class ResponseRelay {
     const readsBody = readers.length > 0;
     // A long poll may send its headers at once, and its answer much later.
     const silent = exchange.responseBody.size === 0 && readers.some(({ matcher }) => matcher.match.url !== undefined);
-    if (readsBody && (!exchange.format || silent)) return;
+    if (readsBody && (!exchange.streams || silent)) return;
     clearTimeout(undecided.timer);
-    const patience = exchange.format && !readsBody ? PATIENCE_MS.short : PATIENCE_MS.long;
+    const patience = exchange.streams && !readsBody ? PATIENCE_MS.short : PATIENCE_MS.long;
     undecided.timer = setTimeout(() => setImmediate(() => this.decide()), patience);
   }
 

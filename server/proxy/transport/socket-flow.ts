@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 import { joined } from '../../model/content.js';
 import type { Exchange } from '../../model/exchange.js';
 import { Batch } from '../../framing/batch.js';
-import { Frame, type Direction } from '../../framing/frame.js';
+import { Frame, type Direction } from '../../model/frame.js';
 import { Piece } from '../../session/queue/piece.js';
 import { FrameQueue, type Sink } from '../../session/queue/queue.js';
 import { limitError } from '../../model/limits.js';
@@ -43,8 +43,8 @@ export class SocketFlow implements Sink {
     const control = (opcode: number, data: Buffer): void => take(Piece.ofAct(() => this.sendControl(opcode, data)));
     parser.on('message', (data: Buffer, binary: boolean) => {
       if (queue.finished) return;
-      session.arrived(new Batch(exchange, queue.from, 'websocket', data, session.now()));
-      take(Piece.ofFrame(new Frame(data, 'websocket'), binary));
+      session.arrived(new Batch(exchange, queue.from, exchange.format!, data, session.now()));
+      take(Piece.ofFrame(new Frame(data, exchange.format!), binary));
     });
     parser.on('ping', (data: Buffer) => control(OPCODES.ping, data));
     parser.on('pong', (data: Buffer) => control(OPCODES.pong, data));

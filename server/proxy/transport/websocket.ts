@@ -1,5 +1,6 @@
 import type { IncomingMessage } from 'node:http';
 import type { Socket } from 'node:net';
+import { formatOf } from '../../framing/formats.js';
 import { QueueHold } from '../../session/barriers/hold.js';
 import type { Answer, CutSide, Exchange, Link } from '../../model/exchange.js';
 import { Piece } from '../../session/queue/piece.js';
@@ -39,7 +40,8 @@ export class WebSocketRelay implements Link {
 
   start({ statusMessage = '', rawHeaders, headers }: IncomingMessage): void {
     const { session, exchange, down, up, client, server } = this;
-    Object.assign(exchange, { link: this, status: 101, responseHeaders: headers, format: 'websocket' });
+    Object.assign(exchange, { link: this, status: 101, responseHeaders: headers });
+    exchange.format = formatOf(exchange, session.host.formats);
     client.socket.on('close', () => {
       exchange.aborted = !exchange.responseBody.complete;
       down.queue.close();

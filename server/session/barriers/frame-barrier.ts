@@ -1,6 +1,6 @@
 import { HoldframeError } from '../../model/errors.js';
 import type { Exchange } from '../../model/exchange.js';
-import { isHeartbeat } from '../../framing/conventions.js';
+import { isAfterword, isHeartbeat } from '../../framing/conventions.js';
 import { Piece } from '../queue/piece.js';
 import type { FrameQueue } from '../queue/queue.js';
 import { HoldBarrier } from './barrier.js';
@@ -21,7 +21,7 @@ export class FrameBarrier extends HoldBarrier {
   }
 
   mayCatch(queue: FrameQueue, bytes: Buffer): boolean {
-    return this.wants(queue) && (this.following || this.matcher.mayFit(bytes));
+    return this.wants(queue) && (this.following || this.matcher.mayFit(bytes, queue.exchange.format!));
   }
 
   /** Returns whether it caught the piece, which is in a queue that it wants. */
@@ -40,8 +40,7 @@ export class FrameBarrier extends HoldBarrier {
     }
     if (!this.matcher.fitsFrame(piece.frame!)) return false;
     if (this.matcher.terminal) {
-      // The AI SDK sends `finish` and then `[DONE]`, which are one ending.
-      if (this.ended.has(queue) && piece.frame!.text.trim() === '[DONE]') return false;
+      if (this.ended.has(queue) && isAfterword(piece.frame!)) return false;
       this.ended.add(queue);
     }
     return this.take(hold);
@@ -94,6 +93,9 @@ export class FrameBarrier extends HoldBarrier {
   protected override async omit(action: 'drop' | 'end'): Promise<boolean> {
     if (action === 'drop' && this.held === 0) await this.another('drop() has no frame to discard');
     for (const { exchange, piece } of this.holds) {
+      if (exchange.format?.polled) {
+        throw new HoldframeError(`${action}() would leave ${exchange.label} a poll that no server sends. Use cut().`);
+      }
       if (exchange.fixedLength) {
         throw new HoldframeError(
           `${action}() would leave ${exchange.label} short of its Content-Length. Arm the barrier before the request.`,

@@ -1,25 +1,23 @@
 import { joined, parseJson, withoutBom } from '../../model/content.js';
 import { limitError } from '../../model/limits.js';
 import type { Session } from '../session.js';
-import { Batch, splitterOf, type Splitter } from '../../framing/batch.js';
+import { Batch } from '../../framing/batch.js';
+import type { Format, Splitter } from '../../model/format.js';
 import { Piece } from './piece.js';
 import type { FrameQueue } from './queue.js';
-
-/** `json` is a body labelled as one document, which may turn out to be a stream of lines. */
-export type BodyFormat = 'sse' | 'lines' | 'chunks' | 'json';
 
 export interface FramerOutput {
   /** Sends bytes past the queue. */
   write(bytes: Buffer): void;
   /** Whether the server has finished the body. */
   complete(): boolean;
-  /** A `json` body has turned out to be lines. */
+  /** An `unproven` body has turned out to be lines. */
   onLines(): void;
 }
 
 /** Cuts a decoded response body into frames, journals them, and queues them if anything may want to hold one. */
 export class Framer {
-  private readonly splitter: Splitter;
+  private readonly splitter: Splitter | undefined;
   /** The start of a frame whose end has not arrived, and how much of it is already out. */
   private partial: Buffer[] = [];
   private partialSize = 0;
@@ -29,32 +27,37 @@ export class Framer {
 
   constructor(
     /** Undefined once the body has turned out to have no frames. */
-    private format: BodyFormat | undefined,
+    private format: Format | undefined,
     private readonly queue: FrameQueue,
     private readonly session: Session,
     private readonly output: FramerOutput,
   ) {
-    this.splitter = splitterOf(format === 'json' ? 'lines' : (format ?? 'chunks'));
+    this.splitter = format?.splitter?.();
     queue.onClear = () => this.passPartial();
   }
 
   feed(chunks: Buffer[]): void {
     if (chunks.length === 0) return;
-    if (this.format === 'chunks') for (const chunk of chunks) this.split(chunk);
-    else if (this.format) this.split(joined(chunks));
-    else this.send(joined(chunks));
+    if (!this.format) this.send(joined(chunks));
+    else if (this.splitter) this.split(joined(chunks));
+    else for (const chunk of chunks) this.split(chunk);
   }
 
   /** An unfinished last event is never dispatched, but a last line needs no line end. */
   end(clean: boolean): void {
     if (this.partialSize === 0) return;
-    if (clean && this.format === 'lines') this.emit(this.takePartial());
+    if (clean && this.format?.openEnded && !this.unproven) this.emit(this.takePartial());
     else this.stopFraming();
   }
 
+  private get unproven(): boolean {
+    return this.format?.shape === 'unproven' && !this.queue.exchange.format;
+  }
+
   private split(chunk: Buffer): void {
-    const end = this.splitter.lastEnd(chunk);
-    if (this.format === 'json' && end > 0 && !this.provesLines(chunk, chunk.indexOf('\n') + 1)) {
+    const { splitter } = this;
+    const end = splitter ? (splitter.lastEnd?.(chunk) ?? splitter.ends(chunk).at(-1) ?? 0) : chunk.length;
+    if (this.unproven && end > 0 && !this.provesLines(chunk, chunk.indexOf('\n') + 1)) {
       this.keep(chunk);
       return this.stopFraming();
     }
@@ -73,7 +76,7 @@ export class Framer {
     const line = withoutBom(Buffer.concat([...this.partial, chunk.subarray(0, end)]).toString());
     if (line.trim() !== '' && parseJson(line) === undefined) return false;
     if (end === chunk.length && this.partialSize === 0 && this.output.complete()) return false;
-    this.format = this.queue.exchange.format = 'lines';
+    this.queue.exchange.format = this.format;
     this.output.onLines();
     return true;
   }
@@ -88,7 +91,7 @@ export class Framer {
     this.first = false;
     this.size += bytes.length;
     // A download is a stream of chunks too. It must not push everything else out of the journal.
-    if (this.format === 'chunks' && this.size > session.limits.bodyBytes) exchange.framesDropped = 'bodyBytes';
+    if (this.format!.shape === 'guess' && this.size > session.limits.bodyBytes) exchange.framesDropped = 'bodyBytes';
     else session.arrived(batch);
 
     if (queue.clear && !session.barriers.mayCatch(queue, bytes)) {
@@ -128,7 +131,7 @@ export class Framer {
 
   private tooLarge(): void {
     const { exchange } = this.queue;
-    if (this.format === 'json') return this.stopFraming();
+    if (this.unproven) return this.stopFraming();
     this.session.abort(limitError(this.session.limits, 'frameBytes', `One frame on ${exchange.label}`));
     this.takePartial();
     exchange.link?.cut('both');

@@ -1,4 +1,4 @@
-import type { Frame } from '../../framing/frame.js';
+import type { Frame } from '../../model/frame.js';
 
 const NOTHING = Buffer.alloc(0);
 let lastOrder = 0;

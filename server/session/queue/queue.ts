@@ -1,5 +1,5 @@
 import type { Exchange } from '../../model/exchange.js';
-import type { Direction, Frame } from '../../framing/frame.js';
+import type { Direction, Frame } from '../../model/frame.js';
 import { Piece } from './piece.js';
 
 /** Where a queue's bytes go. */

@@ -22,7 +22,7 @@ export async function waitUntilSeen(session: Session, matcher: Matcher, timeoutM
     found.push(entry);
   };
   const lookAtBatch = (batch: Batch): void => {
-    if (!takesFrames || !matcher.mayFit(batch.bytes)) return;
+    if (!takesFrames || !matcher.mayFit(batch.bytes, batch.format)) return;
     for (const entry of framesIn(batch, matcher)) found.push(entry);
   };
   const live = <T>(look: (item: T) => void) => {

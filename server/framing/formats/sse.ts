@@ -1,15 +1,35 @@
+import type { Fields, Format, FrameContent } from '../../model/format.js';
+import { keysOf, textOf } from '../fields.js';
+
 const LF = 10;
 const CR = 13;
 const BLANK_LINE = Buffer.from([LF, LF]);
 
-export interface SseFields {
-  data: string | undefined;
-  event: string | undefined;
-  id: string | undefined;
+export const sse: Format = {
+  name: 'sse',
+  applies: ({ type }) => type === 'text/event-stream',
+  shape: 'stream',
+  literal: true,
+  splitter: () => new SseSplitter(),
+  read: (bytes, first) => parseEvent(textOf(bytes, first)),
+  isLast: (frame) => completesOperation(frame) || answersCall(frame) || undefined,
+};
+
+/** graphql-sse: `complete`, with no data or with the operation's id alone. */
+function completesOperation({ event, text, json }: FrameContent): boolean {
+  return event === 'complete' && (text === '' || Object.keys(keysOf(json)).join() === 'id');
+}
+
+/** MCP: the JSON-RPC answer, after any notifications. A2A sends many answers, each of a `kind`, and marks its last. */
+function answersCall({ event, json }: FrameContent): boolean {
+  const { jsonrpc, result, error } = keysOf(json);
+  if (event !== 'message' || jsonrpc !== '2.0' || (result === undefined && error === undefined)) return false;
+  const { kind, final } = keysOf(result);
+  return kind === undefined || final === true;
 }
 
 /** Finds where events end, across any chunking. Lines end in CR, LF or CRLF, and an empty line ends an event. */
-export class SseSplitter {
+class SseSplitter {
   private lineEmpty = true;
   private afterCr = false;
   private blockEmpty = true;
@@ -49,8 +69,8 @@ export class SseSplitter {
 }
 
 /** Reads one block as the WHATWG standard does. */
-export function parseEvent(block: string): SseFields {
-  const fields: SseFields = { data: undefined, event: undefined, id: undefined };
+function parseEvent(block: string): Fields {
+  const fields: Fields = { data: undefined, event: undefined, id: undefined };
   const text = block.includes('\r') ? block.replace(/\r\n?/g, '\n') : block;
   for (let start = 0, end = text.indexOf('\n'); end >= 0; start = end + 1, end = text.indexOf('\n', start)) {
     if (end === start) continue;
@@ -62,5 +82,6 @@ export function parseEvent(block: string): SseFields {
     else if (name === 'event') fields.event = value || undefined;
     else if (name === 'id' && !value.includes('\0')) fields.id = value;
   }
+  if (fields.data !== undefined) fields.event ??= 'message';
   return fields;
 }
