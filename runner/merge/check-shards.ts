@@ -1,4 +1,5 @@
 import { HoldframeError } from '../../server/model/errors.js';
+import type { Side } from '../../server/process/config.js';
 import { SIDES } from '../report/specs.js';
 import { revisionName } from '../report/wording.js';
 import type { Results } from '../results.js';
@@ -36,7 +37,7 @@ export function checkShards(parts: Part[]): void {
     }
     seen.set(shard.current, dir);
   }
-  checkCommits(parts);
+  for (const side of SIDES) checkCommits(parts, side);
 
   const missing = Array.from({ length: total }, (_, index) => index + 1).filter((current) => !seen.has(current));
   if (missing.length > 0) {
@@ -47,24 +48,18 @@ export function checkShards(parts: Part[]): void {
 }
 
 /** A branch may move between the start of one machine and the next. */
-function checkCommits(parts: Part[]): void {
-  const known = new Map<string, { part: Part; commit: string; name: string }>();
-  for (const part of parts) {
-    for (const scenario of part.results.scenarios) {
-      for (const side of SIDES) {
-        const { revision } = scenario[side];
-        if (!revision.commit) continue;
-        const key = `${side} ${revision.label}`;
-        const other = known.get(key) ?? { part, commit: revision.commit, name: revisionName(revision) };
-        known.set(key, other);
-        if (other.part === part || other.commit === revision.commit) continue;
-        mismatch(
-          other.part,
-          part,
-          `the ${side} revision is ${other.name} in one, ${revisionName(revision)} in the other`,
-        );
-      }
-    }
+function checkCommits(parts: Part[], side: Side): void {
+  const used = parts.flatMap((part) =>
+    part.results.scenarios.map((scenario) => ({ part, ...scenario[side].revision })),
+  );
+  for (const one of used.filter(({ commit }) => commit)) {
+    const first = used.find(({ label, commit }) => commit && label === one.label)!;
+    if (first.part === one.part || first.commit === one.commit) continue;
+    mismatch(
+      first.part,
+      one.part,
+      `the ${side} revision is ${revisionName(first)} in one, ${revisionName(one)} in the other`,
+    );
   }
 }
 

@@ -1,10 +1,10 @@
-import { copyFileSync, existsSync, mkdirSync, readFileSync, statSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
 import { STALE } from '../output/folder.js';
-import { liesInside } from '../output/paths.js';
 import { publish } from '../output/publish.js';
 import { filesOfRun } from '../output/store-run.js';
+import { liesInside } from '../report/files.js';
 import { SIDES } from '../report/specs.js';
 import type { Results, RunResult, Scenario } from '../results.js';
 import { checkSomethingToProve, exitCodeOf } from '../prove/verdict.js';
@@ -55,7 +55,6 @@ function copyFiles({ dir, results }: Part, into: string): void {
     if (existsSync(target) && !readFileSync(target).equals(readFileSync(source))) {
       refuse('and so does another shard. Run every shard on one commit, with the same arguments');
     }
-    mkdirSync(dirname(target), { recursive: true });
-    copyFileSync(source, target);
+    cpSync(source, target, { dereference: true });
   }
 }

@@ -1,10 +1,11 @@
-import { accessSync, constants, copyFileSync, existsSync, lstatSync, mkdirSync, mkdtempSync } from 'node:fs';
+import { accessSync, constants, cpSync, existsSync, lstatSync, mkdirSync, mkdtempSync } from 'node:fs';
 import { readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, posix, resolve } from 'node:path';
+import { dirname, join, posix, resolve, sep } from 'node:path';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
-import { filesIn, isPlainPath, liesInside } from './paths.js';
+import { liesInside } from '../report/files.js';
+import { isPlainPath } from './paths.js';
 
 /** Lists what a call wrote, which is all that the next may delete. It is no dotfile, since CI uploads drop those. */
 const MANIFEST = 'holdframe-files.txt';
@@ -24,7 +25,7 @@ const HARMLESS = ['.DS_Store', 'Thumbs.db', '.gitkeep', '.gitignore'];
  * If `write` throws, the earlier output stays, marked as stale.
  */
 export async function replaceOutput<T>(out: string, write: (dir: string) => Promise<T>): Promise<T> {
-  const earlier = claim(out);
+  const earlier = earlierOutput(out);
   if (earlier.length > 0) writeFileSync(join(out, STALE), STALE_TEXT);
   const staging = mkdtempSync(join(tmpdir(), 'holdframe-out-'));
   let result: T;
@@ -47,7 +48,7 @@ export async function replaceOutput<T>(out: string, write: (dir: string) => Prom
 }
 
 /** Throws unless `out` is free to be written, and returns the files of the earlier output in it. */
-function claim(out: string): string[] {
+function earlierOutput(out: string): string[] {
   const refuse = (cause: string): never => {
     throw new HoldframeError(`--out ${out} ${cause}. Choose a new or empty folder.`);
   };
@@ -80,13 +81,16 @@ function isOwnFile(out: string, file: string): boolean {
 
 function swap(staging: string, out: string): void {
   // Asked again, since a run takes minutes.
-  const earlier = claim(out);
+  const earlier = earlierOutput(out);
   const isTaken = (file: string): boolean =>
     !earlier.includes(file) && lstatSync(join(out, file), { throwIfNoEntry: false }) !== undefined;
   if (SCRATCH.some((dir) => resolve(dir) === resolve(out)) && !isTaken('.gitignore')) {
     writeFileSync(join(staging, '.gitignore'), '*\n');
   }
-  const files = filesIn(staging);
+  const files = readdirSync(staging, { recursive: true, encoding: 'utf8' })
+    .filter((file) => statSync(join(staging, file)).isFile())
+    .map((file) => file.replaceAll(sep, '/'))
+    .sort();
   const taken = files.find(isTaken);
   if (taken) throw new Error(`${taken} is there already, and holdframe did not write it.`);
 
@@ -97,10 +101,7 @@ function swap(staging: string, out: string): void {
   list([...earlier, ...files]);
   writeFileSync(join(out, STALE), STALE_TEXT);
   for (const file of earlier) removeWithEmptyFolders(out, file);
-  for (const file of files) {
-    mkdirSync(dirname(join(out, file)), { recursive: true });
-    copyFileSync(join(staging, file), join(out, file));
-  }
+  for (const file of files) cpSync(join(staging, file), join(out, file));
   list(files);
   rmSync(join(out, STALE));
 }

@@ -1,7 +1,8 @@
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../server/model/errors.js';
-import { stepSummary, writeReport } from '../report/index.js';
+import { writeReport } from '../report/index.js';
+import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
 import { replaceOutput } from './folder.js';

@@ -12,16 +12,13 @@ export interface StoredRun {
 /** Copies a run's images and timeline into `dir`, under relative paths that start with `prefix`. */
 export function storeRun(dir: string, prefix: string, record: RunRecord): StoredRun {
   const warnings = [...record.warnings];
-  const place = (name: string): string => {
-    mkdirSync(dirname(join(dir, prefix)), { recursive: true });
-    return `${prefix}-${name}`;
-  };
+  mkdirSync(dirname(join(dir, prefix)), { recursive: true });
   const copy = (source: string, stem: string, name: string): string | undefined => {
     if (!existsSync(source)) {
       warnings.push(`The image of "${name}" was deleted before it could be kept.`);
       return undefined;
     }
-    const path = place([stem, slug(name)].filter(Boolean).join('-') + extname(source));
+    const path = [prefix, stem, slug(name)].filter(Boolean).join('-') + extname(source);
     copyFileSync(source, join(dir, path));
     return path;
   };
@@ -38,7 +35,7 @@ export function storeRun(dir: string, prefix: string, record: RunRecord): Stored
   const result: RunResult = { outcome: record.outcome, reason: record.reason, checks, shots };
   if (record.outcome !== 'skipped' && (record.durationMs > 0 || record.timeline.length > 0)) {
     const timeline: TimelineFile = { schema: 1, durationMs: record.durationMs, events: record.timeline };
-    result.timeline = place('timeline.json');
+    result.timeline = `${prefix}-timeline.json`;
     writeFileSync(join(dir, result.timeline), `${JSON.stringify(timeline)}\n`);
   }
   return { result, warnings };

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
-import { readFileSync } from 'node:fs';
+import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { liesInside } from '../output/paths.js';
+import { isWithin } from '../../server/system/paths.js';
 import type { TimelineFile } from '../results.js';
 import { html, type Html } from './html.js';
 
@@ -9,6 +9,11 @@ interface Image {
   id: string;
   dataUrl: string;
   size?: { width: number; height: number };
+}
+
+/** Whether the existing `path` is `dir` or inside it, once links are followed. */
+export function liesInside(dir: string, path: string): boolean {
+  return isWithin(realpathSync(dir), realpathSync(path));
 }
 
 /** The images and timelines in a folder of results, as one page uses them. */
@@ -30,15 +35,6 @@ export class ReportFiles {
     return html`<img alt="${alt}" ${size} ${source} />`;
   }
 
-  has(path: string): boolean {
-    return this.image(path) !== undefined;
-  }
-
-  isUpright(path: string): boolean {
-    const size = this.image(path)?.size;
-    return size !== undefined && size.height > size.width;
-  }
-
   timeline(path: string): TimelineFile | undefined {
     try {
       const file = JSON.parse(String(this.read(path))) as TimelineFile;
@@ -48,7 +44,7 @@ export class ReportFiles {
     }
   }
 
-  private image(path: string): Image | undefined {
+  image(path: string): Image | undefined {
     if (!this.images.has(path)) this.images.set(path, imageOf(this.read(path)));
     return this.images.get(path);
   }

@@ -5,8 +5,6 @@ import { ReportFiles } from './files.js';
 import { report } from './report.js';
 import { summary } from './summary.js';
 
-export { stepSummary } from './summary.js';
-
 /** Writes `report.html` and `summary.md` into `dir`, which already has the images and timelines that `results` names. */
 export async function writeReport(dir: string, results: Results): Promise<void> {
   await writeFile(join(dir, 'summary.md'), summary(results));

@@ -10,26 +10,14 @@ export function shots(files: ReportFiles, scenario: Scenario): Content {
   const pairs = shotPairs(scenario);
   const isSame = ({ diff }: ShotPair): boolean => diff?.pixels === 0;
   // Beside a shot that differs, one that doesn't is only context.
-  const drawn = pairs.map((pair) => (isSame(pair) && !pairs.every(isSame) ? folded(files, pair) : shot(files, pair)));
+  const drawn = pairs.map((pair) => {
+    const isOpen = !isSame(pair) || pairs.every(isSame);
+    return html`<details class="shot" ${isOpen && html`open`}>
+      <summary>${pair.name} <span class="muted">${pair.diff && difference(pair.diff)}</span></summary>
+      ${views(files, pair)}
+    </details>`;
+  });
   return pairs.length > 0 && [html`<h3>Shots</h3>`, drawn];
-}
-
-function shot(files: ReportFiles, pair: ShotPair): Html {
-  return html`<div class="shot">
-    <h4>${title(pair)}</h4>
-    ${views(files, pair)}
-  </div>`;
-}
-
-function folded(files: ReportFiles, pair: ShotPair): Html {
-  return html`<details class="shot">
-    <summary>${title(pair)}</summary>
-    ${views(files, pair)}
-  </details>`;
-}
-
-function title({ name, diff }: ShotPair): Html {
-  return html`${name} <span class="muted">${diff && difference(diff)}</span>`;
 }
 
 function views(files: ReportFiles, pair: ShotPair): Html {
@@ -43,7 +31,8 @@ function views(files: ReportFiles, pair: ShotPair): Html {
     before && after && slider(files, name, before, after),
     diff && figure('Diff', picture(files, diff.path, `Diff: ${name}`)),
   ];
-  return html`<div class="views ${files.isUpright((before ?? after)!) && 'upright'}">${sides}${comparisons}</div>`;
+  const size = files.image((before ?? after)!)?.size;
+  return html`<div class="views ${size && size.height > size.width && 'upright'}">${sides}${comparisons}</div>`;
 }
 
 function figure(caption: string, body: Html): Html {
@@ -54,7 +43,7 @@ function figure(caption: string, body: Html): Html {
 }
 
 function slider(files: ReportFiles, name: string, before: string, after: string): Content {
-  if (!files.has(before) || !files.has(after)) return undefined;
+  if (!files.image(before) || !files.image(after)) return undefined;
   return figure(
     'Before ◂ slide ▸ after',
     html`<div class="slider">

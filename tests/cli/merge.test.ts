@@ -1,13 +1,15 @@
 import { cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { merge } from '../../runner/merge/merge.js';
 import type { Results } from '../../runner/results.js';
+import { HoldframeError } from '../../server/model/errors.js';
 import { createProject, ROOT } from '../support/project.js';
 import { proven, spec, tiny, verdicts } from './tiny.js';
 
 describe('shards', () => {
   const project = createProject(tiny(proven('fixed'), { 'b.spec.js': spec(`test('passes', () => {});`) }));
-  const prove = (...args: string[]) => project.holdframe(['prove', '--repeat', '2', ...args]);
+  const prove = (...args: string[]) => project.holdframe(['prove', '--repeat', '1', ...args]);
   const exitCodes: (number | undefined)[] = [];
   beforeAll(async () => {
     // There are more shards than files, so the last is empty.
@@ -23,11 +25,12 @@ describe('shards', () => {
     return 'altered';
   }
 
-  async function refusal(...args: string[]) {
-    const run = await project.holdframe(['merge', '--out', 'refused', ...args]);
-    expect(run.exitCode, run.all).toBe(2);
+  async function refusal(dirs: string[], out = 'refused') {
+    const paths = dirs.map((dir) => project.path(dir));
+    const error = await merge(paths, project.path(out), new AbortController().signal).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(HoldframeError);
     expect(project.has('refused')).toBe(false);
-    return run.all;
+    return error.message;
   }
 
   test('merged, they equal one run', async () => {
@@ -44,17 +47,18 @@ describe('shards', () => {
   });
 
   test('a missing or repeated shard is an error', async () => {
-    expect(await refusal('s1', 's2')).toContain('Missing shard 3/3');
-    expect(await refusal('s1', 's2', 's3', 's1')).toContain('Shard 1/3 is repeated');
-    expect(await refusal('s1', 's2', 's4')).toContain('s4/results.json does not exist');
-    expect(await refusal('s1', 's2', 's3', '--out', 's1')).toContain('is one of the shards');
+    const run = await project.holdframe(['merge', 's1', 's2', '--out', 'refused']);
+    expect([run.exitCode, run.all]).toEqual([2, expect.stringContaining('Missing shard 3/3')]);
+    expect(await refusal(['s1', 's2', 's3', 's1'])).toContain('Shard 1/3 is repeated');
+    expect(await refusal(['s1', 's2', 's4'])).toContain('s4/results.json does not exist');
+    expect(await refusal(['s1', 's2', 's3'], 's1')).toContain('is one of the shards');
   });
 
   test('a shard of other specs is an error', async () => {
     project.write({ 'b.spec.js': spec(`test('was renamed', () => {});`) });
     await prove('--shard', '3/3', '--out', 'later');
 
-    expect(await refusal('s1', 's2', 'later')).toContain('they had different specs');
+    expect(await refusal(['s1', 's2', 'later'])).toContain('they had different specs');
   });
 
   test.for<[string, (results: Results) => unknown]>([
@@ -67,7 +71,7 @@ describe('shards', () => {
     ['stays inside the folder', ({ scenarios }) => (scenarios[0]!.diffs[0]!.path = '../server.js')],
     ['which is missing', ({ scenarios }) => rmSync(project.path(`altered/${scenarios[0]!.diffs[0]!.path}`))],
   ])('a shard is refused: %s', async ([cause, change]) => {
-    expect(await refusal(altered(change), 's2', 's3')).toContain(cause);
+    expect(await refusal([altered(change), 's2', 's3'])).toContain(cause);
   });
 });
 

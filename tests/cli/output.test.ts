@@ -1,11 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { expect, test, vi } from 'vitest';
-import { createProject, ROOT } from '../support/project.js';
-import { config, everythingIn, proven, REVISIONS, spec, tiny, verdicts } from './tiny.js';
+import { replaceOutput } from '../../runner/output/folder.js';
+import { HoldframeError } from '../../server/model/errors.js';
+import { createProject, Project, ROOT } from '../support/project.js';
+import { config, everythingIn, REVISIONS, tiny, verdicts } from './tiny.js';
+
+const writing = (files: Record<string, string>) => async (dir: string) => new Project(dir).write(files);
 
 test("--out refuses a folder or a file that is someone's", async () => {
-  const project = createProject(tiny(proven('fixed'), { 'notes/results.json': 'mine' }));
+  const project = createProject({ 'server.js': '', 'notes/results.json': 'mine' });
 
   for (const [out, cause] of [
     ['notes', "not an earlier run's output (results.json)"],
@@ -13,25 +17,24 @@ test("--out refuses a folder or a file that is someone's", async () => {
     ['server.js', 'is a file'],
     ['server.js/below', 'is below a file'],
   ] as const) {
-    const run = await project.holdframe(['prove', '--out', out]);
-    expect(run.all).toContain(cause);
-    expect(run.exitCode).toBe(2);
+    await expect(replaceOutput(project.path(out), writing({ 'results.json': 'new' }))).rejects.toThrow(cause);
   }
+  expect((await project.holdframe(['prove', '--out', 'notes'])).exitCode).toBe(2);
   expect(project.read('notes/results.json')).toBe('mine');
 });
 
 test('--out replaces the files of the earlier run and no others, and a failed call leaves them, marked', async () => {
-  const project = createProject(tiny(proven('first')));
-  const prove = (...args: string[]) => project.holdframe(['prove', '--repeat', '1', '--out', 'proof', ...args]);
-  await prove();
-  project.write({ 'proof/runs/mine.txt': 'mine', 'a.spec.js': spec(proven('second')) });
+  const project = createProject({});
+  const out = project.path('proof');
+  await replaceOutput(out, writing({ 'runs/first/timeline.json': '1' }));
+  project.write({ 'proof/runs/mine.txt': 'mine' });
 
-  expect((await prove('--grep', 'third')).exitCode).toBe(2);
-  expect(verdicts(project.results('proof'))).toEqual({ first: 'proven' });
+  await expect(replaceOutput(out, () => Promise.reject(new HoldframeError('No spec.')))).rejects.toThrow('STALE.txt');
+  expect(project.read('proof/runs/first/timeline.json')).toBe('1');
   expect(project.has('proof/STALE.txt')).toBe(true);
 
-  expect((await prove()).exitCode).toBe(0);
-  expect(readdirSync(project.path('proof/runs'))).toEqual(['mine.txt', expect.stringMatching(/^second-/)]);
+  await replaceOutput(out, writing({ 'runs/second/timeline.json': '2' }));
+  expect(readdirSync(project.path('proof/runs'))).toEqual(['mine.txt', 'second']);
   expect(project.has('proof/STALE.txt')).toBe(false);
 });
 

@@ -1,6 +1,7 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
-import { stepSummary, writeReport } from '../../runner/report/index.js';
+import { writeReport } from '../../runner/report/index.js';
+import { stepSummary } from '../../runner/report/summary.js';
 import { createProject } from '../support/project.js';
 import { evidenceIn, hostileResults } from '../support/results.js';
 

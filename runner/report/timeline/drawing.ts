@@ -42,12 +42,11 @@ export class Drawing {
 
   private addBar(event: TimelineEvent): void {
     const { atMs, endMs = Infinity, lane } = event;
-    const isOwn = (row: Row, edge: string): boolean => isMoment(row) && row.event === event && row.edge === edge;
-    const isInside = (row: Row): boolean => isMoment(row) && row.atMs > atMs && row.atMs < endMs;
-    const first = this.rows.findIndex((row) => isOwn(row, 'start') || isOwn(row, 'end') || isInside(row));
+    const covers = (row: Row): boolean =>
+      isMoment(row) && (row.event === event || (row.atMs > atMs && row.atMs < endMs));
+    const first = this.rows.findIndex(covers);
     if (first < 0) return;
-    const end = this.rows.findLastIndex((row) => isOwn(row, 'start') || isOwn(row, 'end') || isInside(row));
-    const last = endMs === Infinity ? this.rows.length - 1 : end;
+    const last = endMs === Infinity ? this.rows.length - 1 : this.rows.findLastIndex(covers);
     const taken = this.bars.filter((bar) => bar.event.lane === lane && bar.first <= last && first <= bar.last);
     const offset = BAR_OFFSETS.find((free) => taken.every((bar) => bar.offset !== free)) ?? 0;
     this.bars.push({ event, first, last, offset, style: captionOf({ event, edge: 'start', atMs, times: 1 }).style });
