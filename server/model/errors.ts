@@ -1,3 +1,5 @@
+import { distance as editDistance } from 'fastest-levenshtein';
+
 /** A mistake in a call, a config or the app's set-up. Its message names the cause and the remedy. */
 export class HoldframeError extends Error {
   override name = 'HoldframeError';
@@ -41,16 +43,4 @@ export function nearestWord(word: string, known: readonly string[]): string | un
     .filter(({ candidate, distance }) => distance <= 2 || candidate.startsWith(word))
     .sort((a, b) => a.distance - b.distance);
   return ranked[0]?.candidate;
-}
-
-function editDistance(a: string, b: string): number {
-  let row = Array.from({ length: b.length + 1 }, (_, column) => column);
-  for (let i = 0; i < a.length; i++) {
-    const next = [i + 1];
-    for (let j = 0; j < b.length; j++) {
-      next.push(Math.min(next[j]! + 1, row[j + 1]! + 1, row[j]! + (a[i] === b[j] ? 0 : 1)));
-    }
-    row = next;
-  }
-  return row[b.length]!;
 }

@@ -57,7 +57,7 @@ export class DeploymentLauncher implements Launcher {
     const env = { ...this.launch.env, HOLDFRAME_SIGNAL: signal };
     this.stopped = true;
     try {
-      await runToEnd(config.stop, { cwd, env, log: this.launch.log, key, timeoutMs, timeoutKey: `${key}TimeoutMs` });
+      await runToEnd(config.stop, { cwd, env, log: this.launch.log, key, timeoutMs });
       if (await poll(timeoutMs, async () => !(await accepts(this.origin)) || this.unready(timeoutMs))) return;
       throw new HoldframeError(
         `${key} (${config.stop}) ran, but ${this.origin} still answers after ${timeoutMs} ms. Make it stop the server. ` +

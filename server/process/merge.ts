@@ -1,6 +1,7 @@
+import { HoldframeError } from '../model/errors.js';
 import type { AppConfig, ProcessConfig, ServiceConfig } from './config.js';
 import { keyOf } from './launcher.js';
-import { checkAppKeys, checkEnv, checkProcess } from './validate.js';
+import { checkAppKeys, checkEnv } from './validate.js';
 
 /** The app and its services by name, with `appOverrides` merged in and every key checked. */
 export type Processes = Map<string, ServiceConfig>;
@@ -16,8 +17,19 @@ export function processesOf(app: AppConfig | undefined, overrides: AppConfig | u
     const service = merge(name, ownServices[name] ?? {}, overServices[name] ?? {});
     processes.set(name, { ...service, scope: service.scope ?? main.scope });
   }
-  for (const [name, config] of processes) checkProcess(keyOf(name), config);
+  for (const [name, config] of processes) {
+    const conflict = conflictIn(config);
+    if (conflict) throw new HoldframeError(`${keyOf(name)} ${conflict}`);
+  }
   return processes;
+}
+
+function conflictIn({ command, url, start, stop, ready }: ProcessConfig): string | false {
+  if (!command && !url) return 'needs a `command` that starts it, or the `url` at which it is running.';
+  if (command && url) return 'has both `command` and `url`. Keep one: a command must listen on $PORT.';
+  if (command && (start || stop)) return 'has `start` or `stop`, which go with `url`. With `command`, remove them.';
+  if (!start !== !stop) return 'needs both `start` and `stop`, or neither.';
+  return !command && !start && ready instanceof RegExp && 'has no output for `ready` to match. Give it a path instead.';
 }
 
 function merge<Config extends ProcessConfig>(name: string, base: Config, over: Config): Config {

@@ -3,11 +3,11 @@ import { isRunning } from '../system/lock.js';
 import { poll } from '../system/poll.js';
 
 /** Inherited by all that a command starts, so that a child which leaves the process group can still be found. */
-export const FAMILY_ENV = 'HOLDFRAME_PROCESS';
+export const TREE_ENV = 'HOLDFRAME_PROCESS';
 
 /** A command's process, and all that it started. */
 export interface ProcessTree {
-  mark: string;
+  id: string;
   /** The process group. Unknown until the command has been spawned. */
   group?: number;
   /** Processes known not to belong, which saves looking at each of them again. */
@@ -37,34 +37,34 @@ export function isZombie(pid: number): boolean {
 }
 
 /** Whether a member is partway through its exit, with some of its sockets closed and others still open. */
-export function hasExiting(family: ProcessTree): boolean {
-  return membersOf(family).some(({ exiting }) => exiting);
+export function hasExiting(tree: ProcessTree): boolean {
+  return membersOf(tree).some(({ exiting }) => exiting);
 }
 
-function membersOf(family: ProcessTree): Stat[] {
-  const { mark, group, strangers } = family;
-  const members = (family.members ??= new Set());
+function membersOf(tree: ProcessTree): Stat[] {
+  const { id, group, strangers } = tree;
+  const members = (tree.members ??= new Set());
   return allPids().flatMap((pid) => {
     const stat = strangers?.has(pid) ? undefined : statOf(pid);
     if (!stat) return [];
     const related = stat.group === group || members.has(pid) || members.has(stat.parent);
-    if (!related && !readProc(pid, 'environ').includes(`${FAMILY_ENV}=${mark}`)) return [];
+    if (!related && !readProc(pid, 'environ').includes(`${TREE_ENV}=${id}`)) return [];
     members.add(pid);
     return stat;
   });
 }
 
 /** What to signal to reach each living member once: the group as a negative id, then those that left it. */
-function targetsOf(family: ProcessTree): number[] {
-  const { group } = family;
+function targetsOf(tree: ProcessTree): number[] {
+  const { group } = tree;
   if (!HAS_PROC) return group && isRunning(-group) ? [-group] : [];
-  const living = membersOf(family).filter(({ dead }) => !dead);
+  const living = membersOf(tree).filter(({ dead }) => !dead);
   return [...new Set(living.map((stat) => (stat.group === group ? -group : stat.pid)))];
 }
 
 /** Returns whether anyone was left to signal. */
-export function signalFamily(family: ProcessTree, signal: NodeJS.Signals): boolean {
-  const targets = targetsOf(family);
+export function signalTree(tree: ProcessTree, signal: NodeJS.Signals): boolean {
+  const targets = targetsOf(tree);
   for (const target of targets) {
     try {
       process.kill(target, signal);
@@ -77,12 +77,12 @@ export function signalFamily(family: ProcessTree, signal: NodeJS.Signals): boole
 }
 
 /** Sends `signal`, and kills whatever is left after `graceMs`. Resolves once all are gone. */
-export async function endFamily(family: ProcessTree, signal: NodeJS.Signals = 'SIGKILL', graceMs = 0): Promise<void> {
+export async function endTree(tree: ProcessTree, signal: NodeJS.Signals = 'SIGKILL', graceMs = 0): Promise<void> {
   if (signal !== 'SIGKILL') {
-    signalFamily(family, signal);
-    await poll(graceMs, () => targetsOf(family).length === 0);
+    signalTree(tree, signal);
+    await poll(graceMs, () => targetsOf(tree).length === 0);
   }
-  await poll(10_000, () => !signalFamily(family, 'SIGKILL'));
+  await poll(10_000, () => !signalTree(tree, 'SIGKILL'));
 }
 
 function statOf(pid: number): Stat | undefined {

@@ -1,16 +1,13 @@
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs';
-import path from 'node:path';
 import { HoldframeError, messageOf } from '../model/errors.js';
 import type { Listeners } from '../proxy/listeners.js';
 import { laneOf, type Timeline, type TimelineEvent } from '../model/timeline.js';
 import type { AppContext, Env } from './config.js';
-import { scratchDir } from '../system/paths.js';
+import { within } from '../system/within.js';
 import { CommandLauncher } from './command.js';
 import { DeploymentLauncher } from './deployment.js';
 import { keyOf, READY_TIMEOUT_MS, titleOf, type Launcher, type ProcessPlan } from './launcher.js';
-import { Log } from './log.js';
+import { RunFolder } from './run-folder.js';
 import { strayPath } from './working-tree-paths.js';
-import { atExit } from './watchdog.js';
 
 /** The test that a service is running for. */
 export interface Observer {
@@ -27,15 +24,15 @@ export interface Surroundings {
 
 /** The app or one of its services: its state on disk, its output, and whether it is up. */
 export class Service {
-  readonly stateDir: string;
+  private readonly folder = new RunFolder();
+  readonly stateDir = this.folder.stateDir;
   /** The direct address, past the gateway. */
   url: string;
   /** Why it may not be quite the revision. */
   warning?: string;
   private readonly context: AppContext;
   private readonly launcher: Launcher;
-  private readonly log: Log;
-  private readonly forgetDir: () => void;
+  private readonly log = this.folder.log;
   private observer?: Observer;
   private up = false;
   private seeded = false;
@@ -50,11 +47,7 @@ export class Service {
     readonly plan: ProcessPlan,
     private readonly surroundings: Surroundings,
   ) {
-    const dir = realpathSync(mkdtempSync(path.join(scratchDir('state'), 'run-')));
-    this.forgetDir = atExit({ remove: dir });
-    this.stateDir = path.join(dir, 'state');
-    mkdirSync(this.stateDir);
-    this.log = new Log(path.join(dir, 'output.log'));
+    this.folder.wipe();
     this.context = { ...surroundings.context, stateDir: this.stateDir };
     const { port } = this.context;
     const { url } = plan.config;
@@ -95,17 +88,11 @@ export class Service {
     this.death = undefined;
     await this.launcher.close();
     this.surroundings.listeners.dropPool(this.plan.name);
-    this.wipe();
+    this.folder.wipe();
   }
 
   async close(): Promise<void> {
-    try {
-      await this.launcher.close();
-    } finally {
-      this.log.close();
-      rmSync(path.dirname(this.stateDir), { recursive: true, force: true, maxRetries: 3 });
-      this.forgetDir();
-    }
+    await this.launcher.close().finally(() => this.folder.remove());
   }
 
   get restartable(): boolean {
@@ -130,7 +117,7 @@ export class Service {
   restart(signal: NodeJS.Signals, wipe: boolean): Promise<void> {
     return this.inTurn(async () => {
       await this.bringDown(signal, `restart (${signal}${wipe ? ', wiped' : ''})`);
-      if (wipe) this.wipe();
+      if (wipe) this.folder.wipe();
       await this.bringUp();
     });
   }
@@ -196,23 +183,12 @@ export class Service {
   private async seed(): Promise<void> {
     const { seed, readyTimeoutMs = READY_TIMEOUT_MS } = this.plan.config;
     const key = keyOf(this.plan.name);
-    let timer: NodeJS.Timeout | undefined;
-    const late = new Promise<never>((_, reject) => {
-      const message = `it did not finish in ${readyTimeoutMs} ms. If it needs longer, raise ${key}.readyTimeoutMs.`;
-      timer = setTimeout(() => reject(new Error(message)), readyTimeoutMs);
-    });
     try {
-      await Promise.race([seed?.(this.context), late]);
-      this.seeded = true;
+      this.seeded = Boolean(await within(readyTimeoutMs, Promise.resolve(seed?.(this.context))));
+      if (this.seeded) return;
+      throw new Error(`it did not finish in ${readyTimeoutMs} ms. If it needs longer, raise ${key}.readyTimeoutMs.`);
     } catch (cause) {
       throw new HoldframeError(`${key}.seed failed: ${messageOf(cause)}`, { cause });
-    } finally {
-      clearTimeout(timer);
     }
-  }
-
-  private wipe(): void {
-    rmSync(this.stateDir, { recursive: true, force: true, maxRetries: 3 });
-    mkdirSync(this.stateDir);
   }
 }

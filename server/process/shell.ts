@@ -1,11 +1,10 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { existsSync } from 'node:fs';
-import path from 'node:path';
+import { npmRunPath } from 'npm-run-path';
 import { HoldframeError } from '../model/errors.js';
 import type { Env } from './config.js';
-import { upFrom } from '../system/paths.js';
-import { allPids, endFamily, FAMILY_ENV, hasExiting, isZombie, type ProcessTree } from './process-tree.js';
+import { within } from '../system/within.js';
+import { allPids, endTree, TREE_ENV, hasExiting, isZombie, type ProcessTree } from './process-tree.js';
 import type { Log } from './log.js';
 import { atExit } from './watchdog.js';
 
@@ -25,27 +24,27 @@ export class Shell {
   /** Lets it outlive this process. */
   readonly disown: () => void;
   readonly closeInput: () => void;
-  private readonly family: ProcessTree;
+  private readonly tree: ProcessTree;
   private readonly log: Log;
   private readonly logStart: number;
 
   constructor(command: string, { cwd, env, log }: ShellOptions) {
     this.log = log;
     this.logStart = log.size;
-    this.family = { mark: randomUUID(), strangers: new Set(allPids()) };
-    // The watchdog learns the mark first, in case this process is killed before it can tell it the group.
-    const forgetMark = atExit({ kill: this.family });
+    this.tree = { id: randomUUID(), strangers: new Set(allPids()) };
+    // The watchdog learns the id first, in case this process is killed before it can tell it the group.
+    const forgetId = atExit({ kill: this.tree });
     const child = spawn(command, {
       shell: true,
       detached: true,
       cwd,
-      env: { ...inheritedEnv(cwd), ...env, [FAMILY_ENV]: this.family.mark } as NodeJS.ProcessEnv,
+      env: { ...inheritedEnv(cwd), ...env, [TREE_ENV]: this.tree.id } as NodeJS.ProcessEnv,
       // Input stays open, since some dev servers take its end as the order to quit.
       stdio: ['pipe', log.fd, log.fd],
     });
-    this.family.group = child.pid;
-    const forget = atExit({ kill: this.family });
-    forgetMark();
+    this.tree.group = child.pid;
+    const forget = atExit({ kill: this.tree });
+    forgetId();
     this.disown = () => {
       forget();
       child.unref();
@@ -66,12 +65,12 @@ export class Shell {
 
   /** True from the moment of its death, even before Node has reported that. */
   get dead(): boolean {
-    return this.ending !== undefined || this.family.group === undefined || isZombie(this.family.group);
+    return this.ending !== undefined || this.tree.group === undefined || isZombie(this.tree.group);
   }
 
   /** It, or something that it started, is in the middle of its exit. */
   get exiting(): boolean {
-    return hasExiting(this.family);
+    return hasExiting(this.tree);
   }
 
   output(): string {
@@ -82,47 +81,35 @@ export class Shell {
     return this.log.tail(this.logStart);
   }
 
-  /** Resolves to whether it ended in time. */
-  endsWithin(timeoutMs: number): Promise<boolean> {
-    return new Promise((resolve) => {
-      const timer = setTimeout(resolve, timeoutMs, false);
-      void this.ended.then(() => {
-        clearTimeout(timer);
-        resolve(true);
-      });
-    });
-  }
-
   /** Ends it and all that it started. */
   async end(signal?: NodeJS.Signals, graceMs?: number): Promise<void> {
-    await endFamily(this.family, signal, graceMs);
-    await this.endsWithin(5000);
+    await endTree(this.tree, signal, graceMs);
+    await within(5000, this.ended);
     this.disown();
   }
 }
 
-/** Runs a command to its end. `key` and `timeoutKey` name the command and its bound in the config. */
+/** Runs a command to its end. `key` names it in the config. */
 export async function runToEnd(
   command: string,
-  options: ShellOptions & { key: string; timeoutMs: number; timeoutKey: string },
+  options: ShellOptions & { key: string; timeoutMs: number },
 ): Promise<void> {
   const shell = new Shell(command, options);
   shell.closeInput();
-  const inTime = await shell.endsWithin(options.timeoutMs);
+  const inTime = await within(options.timeoutMs, shell.ended);
   await shell.end();
   if (inTime && shell.succeeded) return;
   const what = inTime
     ? `${shell.ending}.`
-    : `did not finish in ${options.timeoutMs} ms. If it needs longer, raise ${options.timeoutKey}.`;
+    : `did not finish in ${options.timeoutMs} ms. If it needs longer, raise ${options.key}TimeoutMs.`;
   throw new HoldframeError(`${options.key} (${command}) ${what}\n${shell.tail()}`);
 }
 
 function inheritedEnv(cwd: string): Env {
-  const bins = upFrom(cwd).map((dir) => path.join(dir, 'node_modules', '.bin'));
   return {
     PYTHONUNBUFFERED: '1',
     ...process.env,
-    PATH: [...bins.filter((bin) => existsSync(bin)), process.env.PATH].join(path.delimiter),
+    PATH: npmRunPath({ cwd, addExecPath: false }),
     PWD: cwd,
     // Playwright sets these for its workers.
     FORCE_COLOR: undefined,

@@ -1,131 +1,115 @@
-import { checkChoice, checkCount, checkKeys, HoldframeError } from '../model/errors.js';
-import type { AppConfig, Env, ProcessConfig, Revision, Revisions, ServiceConfig } from './config.js';
+import { z } from 'zod';
+import { checkKeys, HoldframeError, messageOf } from '../model/errors.js';
+import type { AppConfig, Env, ProcessConfig, Revision, Revisions } from './config.js';
 
-type Check = (where: string, value: unknown) => void;
+// A message stands for the key's path with {}. It never shows a value, which could be a secret.
 
+const must = (what: string): { error: string } => ({ error: `{} must be ${what}.` });
 const isText = (value: unknown): value is string => typeof value === 'string' && value.trim() !== '';
 const isFunction = (value: unknown): boolean => typeof value === 'function';
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Object]';
-const isTextList = (value: unknown): boolean => Array.isArray(value) && value.every(isText);
+const text = (what: string): z.ZodType => z.custom(isText, must(what));
+const choice = (...values: string[]): z.ZodType =>
+  z.enum(values, `{} is unknown. Use one of '${values.join("', '")}'.`);
+const upTo = (most: number): z.ZodType =>
+  z
+    .int(must('a whole number from 1'))
+    .min(1)
+    .max(most, must(`at most ${most}`));
 
-/** The value is not shown: it could be a secret. */
-function must(what: string, fits: (value: unknown) => boolean): Check {
-  return (where, value) => {
-    if (!fits(value)) throw new HoldframeError(`${where} must be ${what}.`);
+/** Lets a short form pass as `long`. zod would await a promise, which is wrong anywhere here. */
+const or = (isShort: (value: unknown) => boolean, long: object, shape: z.ZodType): z.ZodType =>
+  z.preprocess((value) => (isShort(value) ? long : value instanceof Promise ? null : value), shape);
+
+/** An object whose keys are all optional. An unknown one is answered with the nearest. */
+function keys<T>(shape: Record<keyof T, z.ZodType>, what?: string): z.ZodObject {
+  const error = ({ code, input }: z.core.$ZodRawIssue): string | undefined => {
+    try {
+      return what && code === 'invalid_type' ? must(what).error : void checkKeys('{}', input, Object.keys(shape));
+    } catch (problem) {
+      return messageOf(problem);
+    }
   };
+  return z.strictObject(shape, { error }).partial();
 }
 
-function upTo(most: number): Check {
-  return (where, value) => {
-    checkCount(where, value, 1);
-    must(`at most ${most}`, () => (value as number) <= most)(where, value);
-  };
-}
-
-const command = must('a shell command', isText);
-const folder = must('the path of a folder', isText);
+const command = text('a shell command');
+const folder = text('the path of a folder');
 const duration = upTo(2 ** 31 - 1);
-const url = must("an http or https address with no user name, such as 'http://localhost:3000'", (value) => {
-  const parsed = isText(value) && URL.canParse(value) ? new URL(value) : undefined;
-  return !!parsed && /^https?:$/.test(parsed.protocol) && !parsed.username && !parsed.password;
-});
+const patches = (what: string): z.ZodType => z.array(text('the path of a patch'), must(what));
+const url = z.custom(
+  (value) => isText(value) && URL.canParse(value) && /^https?:\/\/[^@/]+\//.test(new URL(value).href),
+  must("an http or https address with no user name, such as 'http://localhost:3000'"),
+);
+const env = z
+  .custom(
+    (value) => Object.prototype.toString.call(value) === '[object Object]',
+    must('an object of strings, or a function that returns one without a promise'),
+  )
+  .transform((value) => ({ ...(value as object) }))
+  // Numbers pass, because `PORT: port` is the natural thing to write.
+  .pipe(z.record(z.string(), z.union([z.string(), z.number(), z.undefined()], must('a string'))));
 
-const PROCESS_CHECKS: Record<keyof ProcessConfig, Check> = {
-  command: must('a shell command, or a function that returns one', (value) => isText(value) || isFunction(value)),
+const PROCESS: Record<keyof ProcessConfig, z.ZodType> = {
+  command: z.custom(
+    (value) => isText(value) || isFunction(value),
+    must('a shell command, or a function that returns one'),
+  ),
   url,
   start: command,
   stop: command,
   cwd: folder,
   setup: command,
   setupTimeoutMs: duration,
-  ready: must(
-    "a path such as '/health', or a RegExp on the output",
+  ready: z.custom(
     (value) => value instanceof RegExp || (isText(value) && value.startsWith('/')),
+    must("a path such as '/health', or a RegExp on the output"),
   ),
   readyTimeoutMs: duration,
   stopTimeoutMs: duration,
-  env: (where, value) => isFunction(value) || checkEnv(where, value),
-  seed: must('a function', isFunction),
-  scope: (where, value) => checkChoice(where, value, ['test', 'worker']),
+  env: or(isFunction, {}, env),
+  seed: z.custom(isFunction, must('a function')),
+  scope: choice('test', 'worker'),
   gatewayPort: upTo(65_535),
 };
 
-const SERVICE_CHECKS: Record<keyof ServiceConfig, Check> = {
-  ...PROCESS_CHECKS,
-  source: (where, value) => checkChoice(where, value, ['revision', 'working-tree']),
-};
+const service = keys({ ...PROCESS, source: choice('revision', 'working-tree') });
+const app = keys<AppConfig>({
+  ...PROCESS,
+  services: z
+    .record(z.string(), service, must('an object with one entry for each service'))
+    .refine((services) => !('app' in services), "{} cannot have a service named 'app'. Rename it."),
+});
 
-const APP_CHECKS: Record<keyof AppConfig, Check> = {
-  ...PROCESS_CHECKS,
-  services: (where, services) => {
-    must('an object with one entry for each service', isRecord)(where, services);
-    for (const [name, service] of Object.entries(services as object)) {
-      if (name === 'app') throw new HoldframeError(`${where} cannot have a service named 'app'. Rename it.`);
-      checkObject(`${where}.${name}`, service, SERVICE_CHECKS);
-    }
-  },
-};
+const patch = or(isText, [], patches('the path of a patch, or a list of them'));
+const revision = or(
+  isText,
+  {},
+  keys<Exclude<Revision, string>>(
+    { ref: text('a git ref'), dir: folder, patch, env, url },
+    'a git ref, a directory, or { ref?, dir?, patch?, env?, url? }',
+  )
+    .refine((parts) => !(parts.ref && parts.dir), '{} has both `ref` and `dir`. Keep one.')
+    .refine(
+      (parts) => !(parts.url && (parts.ref || parts.dir || parts.patch)),
+      '{} has a `url`, which is already running. Remove `ref`, `dir` and `patch`.',
+    ),
+);
+const revisions = keys<Revisions>({
+  before: revision,
+  after: revision,
+  instrument: patches('a list of paths of patches'),
+});
 
-const REVISION_CHECKS: Record<keyof Exclude<Revision, string>, Check> = {
-  ref: must('a git ref', isText),
-  dir: folder,
-  patch: must('the path of a patch, or a list of them', (value) => isText(value) || isTextList(value)),
-  env: checkEnv,
-  url,
-};
-
-const REVISIONS_CHECKS: Record<keyof Revisions, Check> = {
-  before: checkRevision,
-  after: checkRevision,
-  instrument: must('a list of paths of patches', isTextList),
-};
-
-function checkObject(where: string, value: unknown, checks: Record<string, Check>): void {
-  checkKeys(where, value, Object.keys(checks));
-  for (const [key, entry] of Object.entries(value as object)) {
-    if (entry !== undefined) checks[key]!(`${where}.${key}`, entry);
-  }
+function check(shape: z.ZodType, where: string, value: unknown): void {
+  const [issue] = shape.safeParse(value).error?.issues ?? [];
+  if (issue) throw new HoldframeError(issue.message.replace('{}', () => [where, ...issue.path].join('.')));
 }
 
-export function checkEnv(where: string, env: unknown): asserts env is Env {
-  must('an object of strings, or a function that returns one without a promise', isRecord)(where, env);
-  for (const [name, value] of Object.entries(env as object)) {
-    // Numbers pass, because `PORT: port` is the natural thing to write.
-    must('a string', () => ['string', 'number', 'undefined'].includes(typeof value))(`${where}.${name}`, value);
-  }
+export function checkEnv(where: string, value: unknown): asserts value is Env {
+  check(env, where, value);
 }
 
 /** Checks each key by itself, which is all that can be asked of `app` or `appOverrides` before they are merged. */
-export function checkAppKeys(where: string, app: unknown): void {
-  if (app !== undefined) checkObject(where, app, APP_CHECKS);
-}
-
-/** Checks that the keys of one process make sense together. */
-export function checkProcess(where: string, { command, url, start, stop, ready }: ProcessConfig): void {
-  const refuse = (problem: string): never => {
-    throw new HoldframeError(`${where} ${problem}`);
-  };
-  if (!command && !url) refuse('needs a `command` that starts it, or the `url` at which it is running.');
-  if (command && url) refuse('has both `command` and `url`. Keep one: a command must listen on $PORT.');
-  if (command && (start || stop)) refuse('has `start` or `stop`, which go with `url`. With `command`, remove them.');
-  if (!start !== !stop) refuse('needs both `start` and `stop`, or neither.');
-  if (url && !start && ready instanceof RegExp) refuse('has no output for `ready` to match. Give it a path instead.');
-}
-
-export function checkRevision(where: string, revision: unknown): void {
-  if (isText(revision)) return;
-  must('a git ref, a directory, or { ref?, dir?, patch?, env?, url? }', isRecord)(where, revision);
-  checkObject(where, revision, REVISION_CHECKS);
-  const { ref, dir, patch, url } = revision as Exclude<Revision, string>;
-  if (ref && dir) throw new HoldframeError(`${where} has both \`ref\` and \`dir\`. Keep one.`);
-  if (url && (ref || dir || patch)) {
-    throw new HoldframeError(
-      `${where} has a \`url\`, which is already running. Remove \`ref\`, \`dir\` and \`patch\`.`,
-    );
-  }
-}
-
-export function checkRevisions(revisions: unknown): void {
-  if (revisions !== undefined) checkObject('revisions', revisions, REVISIONS_CHECKS);
-}
+export const checkAppKeys = (where: string, value: unknown): void => check(app.optional(), where, value);
+export const checkRevision = (where: string, value: unknown): void => check(revision, where, value);
+export const checkRevisions = (value: unknown): void => check(revisions.optional(), 'revisions', value);

@@ -5,7 +5,7 @@ import { pathToFileURL } from 'node:url';
 import { HoldframeError } from '../model/errors.js';
 import type { Env } from './config.js';
 import { PACKAGE_ROOT } from '../system/paths.js';
-import { signalFamily, type ProcessTree } from './process-tree.js';
+import { signalTree, type ProcessTree } from './process-tree.js';
 
 /** Something to undo if this process ends before it has tidied up. */
 export type Chore = { kill: ProcessTree } | { run: string; cwd: string; env: Env } | { remove: string };
@@ -39,7 +39,7 @@ export function doChores(list: Chore[]): void {
     if ('kill' in chore) {
       // Again and again, because a member may fork between the look and the signal.
       const deadline = performance.now() + 2000;
-      while (signalFamily(chore.kill, 'SIGKILL') && performance.now() < deadline);
+      while (signalTree(chore.kill, 'SIGKILL') && performance.now() < deadline);
     } else if ('run' in chore) {
       const env = { ...process.env, ...chore.env } as NodeJS.ProcessEnv;
       spawnSync(chore.run, { shell: true, cwd: chore.cwd, env, stdio: 'ignore', timeout: 30_000 });
