@@ -10,7 +10,7 @@ const outdir = `${ROOT}dist/fixtures/bundle`;
 rmSync(outdir, { recursive: true, force: true });
 await build({
   absWorkingDir: ROOT,
-  entryPoints: ['dist/fixtures/index.js'],
+  entryPoints: ['dist/fixtures/index.js', 'dist/fixtures/join.js'],
   outdir,
   bundle: true,
   splitting: true,

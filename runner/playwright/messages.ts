@@ -33,6 +33,8 @@ export interface ReporterSettings {
   narrowing?: Narrowing;
   /** Whether the command line has set the number of workers. */
   workersSet: boolean;
+  /** Plain specs have nothing to prove without a schedule. */
+  skipPlain: boolean;
 }
 
 /** One spec in one project. Nothing in it is scrubbed. */
@@ -48,6 +50,9 @@ export interface Spec {
   line: number;
   project: string;
   tags: string[];
+  /** Its `test` is Playwright's own, or an extension of that without holdframe's. */
+  plain: boolean;
+  browserName: string;
   viewport: { width: number; height: number } | null;
   redact: (string | RegExp)[];
 }
@@ -85,6 +90,7 @@ export interface Ending {
 export type Message =
   | { holdframe: 'plan'; plan: Plan }
   | { holdframe: 'run'; id: string; repeat: number; ending: Ending }
+  | { holdframe: 'refused'; message: string }
   | { holdframe: 'error'; message: string }
   | { holdframe: 'output'; text: string }
   | { holdframe: 'end' };

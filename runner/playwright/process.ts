@@ -13,6 +13,8 @@ const STOP_MS = 20_000;
 /** For the last output, where a stray child of Playwright keeps its pipes open. */
 const DRAIN_MS = 1000;
 
+const PRELOAD = new URL('preload.js', import.meta.url).href;
+
 export interface Launch {
   config?: string;
   args: string[];
@@ -26,7 +28,7 @@ export interface Launch {
 export async function launch(options: Launch): Promise<number | string> {
   const { config, args, env, signal } = options;
   // It stays in our process group, so that it has the terminal and whoever kills the group leaves nothing.
-  const child = spawn(process.execPath, [playwrightCli(config), 'test', ...args], {
+  const child = spawn(process.execPath, [`--import=${PRELOAD}`, playwrightCli(config), 'test', ...args], {
     env: { ...process.env, ...env },
     stdio: ['inherit', 'pipe', 'pipe', 'ipc'],
     serialization: 'advanced',

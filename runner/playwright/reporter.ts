@@ -2,12 +2,15 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
+import { checkOptionNames } from '../../fixtures/config/check.js';
+import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
+import { messageOf } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
-import { declared, writtenConfig } from './declared.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
-import { judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
+import { NOT_HOLDFRAME } from './outcome.js';
+import { declared, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
 import { defaultWorkers } from './workers.js';
 
 type Preprocess = Parameters<NonNullable<Reporter['preprocess']>>[0];
@@ -37,11 +40,13 @@ export default class HoldframeReporter implements Reporter {
   }
 
   async preprocess({ config, suite, testRun }: Preprocess): Promise<void> {
+    await checkOptions(suite.allTests());
     const configDir = configDirOf(config);
     const selected = new Map(judgedTests(suite).map((test) => [test, specOf(test, config, configDir)]));
     const tests = narrow(selected, this.settings.narrowing);
     this.specs = new Map(tests.map((test) => [test, selected.get(test)!]));
     for (const test of selected.keys()) if (!this.specs.has(test)) testRun.exclude(test);
+    for (const [test, { plain }] of this.specs) if (plain && this.settings.skipPlain) testRun.skip(test, NOT_HOLDFRAME);
     const firsts = tests.filter((test) => test.repeatEachIndex === 0);
     const written = await writtenConfig(config);
     const servers = [
@@ -119,6 +124,17 @@ export default class HoldframeReporter implements Reporter {
       if (typeof done === 'function') done();
       return true;
     };
+  }
+}
+
+/** Only here is it known which names are the project's own options. */
+async function checkOptions(tests: TestCase[]): Promise<void> {
+  const own = new Set(tests.flatMap(fixturesOf));
+  try {
+    for (const use of new Set(tests.flatMap(usesOf))) checkOptionNames(use, own);
+  } catch (error) {
+    await send({ holdframe: 'refused', message: messageOf(error) });
+    throw error;
   }
 }
 

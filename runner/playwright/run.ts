@@ -40,13 +40,14 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const stopper = new AbortController();
   const signal = AbortSignal.any([call.signal, stopper.signal]);
   const listener = new Listener(call);
-  const { shard, narrowing } = call;
-  const settings: ReporterSettings = { shard, narrowing, workersSet: workersOf(call) !== undefined };
+  const { shard, narrowing, invocation } = call;
+  const skipPlain = invocation.command === 'prove' && !invocation.schedule;
+  const settings: ReporterSettings = { shard, narrowing, workersSet: workersOf(call) !== undefined, skipPlain };
   const exit = await launch({
     config: call.selection.config,
     args: argumentsOf(call),
     env: {
-      [INVOCATION_ENV]: JSON.stringify(call.invocation),
+      [INVOCATION_ENV]: JSON.stringify(invocation),
       [REPORTER_ENV]: JSON.stringify(settings),
       // Unlike --reporter, this keeps the reporters of the config.
       PW_TEST_REPORTER: fileURLToPath(new URL('reporter.js', import.meta.url)),
@@ -104,6 +105,7 @@ class Listener {
   constructor(private readonly call: PlaywrightCall) {}
 
   receive(message: Message): void {
+    if (message.holdframe === 'refused') throw new HoldframeError(message.message);
     if (message.holdframe === 'plan') this.begin(message.plan);
     else if (message.holdframe === 'error') this.errors.push(message.message);
     else if (message.holdframe === 'output') this.call.onOutput(message.text, 'stdout');

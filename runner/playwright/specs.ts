@@ -1,8 +1,10 @@
 import { relative, sep } from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
+import { browserOf } from '../../fixtures/project.js';
+import type { HoldframeOptions } from '../../fixtures/options.js';
+import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
 import { specKey } from '../../fixtures/schedule/trial.js';
 import { digest } from '../../server/system/paths.js';
-import { declared } from './declared.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
 
 /** The tests that get a verdict: those outside the projects that others depend on or tear down with. */
@@ -28,9 +30,28 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
     line: test.location.line,
     project: project.name,
     tags: test.tags,
+    plain: isPlainTest(test),
+    browserName: browserOf(Object.assign({}, ...usesOf(test))),
     viewport: project.use.viewport ?? null,
     redact: patternsIn(declared(test, 'redact')),
   };
+}
+
+/** Each value that the project and the `test.use` calls around a test give an option, outermost first. */
+export function declared<Key extends keyof HoldframeOptions>(
+  test: TestCase,
+  key: Key,
+): NonNullable<HoldframeOptions[Key]>[] {
+  // In a plain spec, `test.use` sets only the project's own options.
+  const uses = usesOf(test).slice(0, isPlainTest(test) ? 1 : undefined);
+  const values = uses.map((use) => unwrap(use[key]));
+  return values.filter((value) => typeof value === 'object' && value !== null) as NonNullable<HoldframeOptions[Key]>[];
+}
+
+/** Playwright also takes an option as `[value, { scope }]`. */
+function unwrap(value: unknown): unknown {
+  const second: unknown = Array.isArray(value) ? value[1] : undefined;
+  return typeof second === 'object' && !(second instanceof RegExp) ? (value as unknown[])[0] : value;
 }
 
 /** The tests that a narrowing leaves. */

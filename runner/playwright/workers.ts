@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { TestCase } from '@playwright/test/reporter';
 import type { ProcessConfig } from '../../server/process/config.js';
-import { declared } from './declared.js';
+import { declared } from './specs.js';
 
 /**
  * The number of workers for a user who has set none. Runs mostly wait, above all in a failing check's time-out, so a

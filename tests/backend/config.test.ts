@@ -2,7 +2,7 @@ import { chmodSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { findChromium } from '../../fixtures/app/chromium.js';
-import { defineConfig } from '../../fixtures/config.js';
+import { defineConfig } from '../../fixtures/config/define.js';
 import { processesOf } from '../../server/process/merge.js';
 import { createProject, ROOT } from '../support/project.js';
 
