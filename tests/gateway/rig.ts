@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import http from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { onTestFinished } from 'vitest';
+import { readStreamFormats, type StreamFormat } from '../../server/framing/user-formats.js';
 import { createGateway } from '../../server/session/gateway.js';
 import type { Limits } from '../../server/model/limits.js';
 import { Listeners } from '../../server/proxy/listeners.js';
@@ -17,6 +18,7 @@ export interface RigOptions {
   limits?: Partial<Limits>;
   host?: string;
   timeoutMs?: number;
+  streamFormats?: StreamFormat[];
 }
 
 /** A real server behind a real gateway, with no browser. */
@@ -26,6 +28,7 @@ export async function createRig({
   limits,
   host = '127.0.0.1',
   timeoutMs = 60_000,
+  streamFormats = [],
 }: RigOptions = {}) {
   const calls: { request: http.IncomingMessage; response: http.ServerResponse }[] = [];
   const events = new EventEmitter();
@@ -48,7 +51,8 @@ export async function createRig({
     aborts.push(error);
     events.emit('abort', error);
   };
-  listeners.session.begin({ timeline, timeoutMs, abort, step: (_, body) => body() });
+  const formats = readStreamFormats(streamFormats, abort);
+  listeners.session.begin({ formats, timeline, timeoutMs, abort, step: (_, body) => body() });
   onTestFinished(async () => {
     await listeners.close();
     (server as Partial<http.Server>).closeAllConnections?.();
