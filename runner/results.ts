@@ -27,6 +27,8 @@ export interface Results {
   };
   /** Failures outside any spec, such as in `globalSetup` or a dependency project. Any of them means exit code 1. */
   errors?: string[];
+  /** The call was interrupted, and these are the runs that had finished. */
+  incomplete?: boolean;
   scenarios: Scenario[];
 }
 
@@ -42,6 +44,10 @@ export interface Scenario {
   /** Why it is `broken`, `skipped` or `flaky`. */
   reason?: string;
   warnings?: string[];
+  /** What the verdict does and does not show. */
+  notes?: string[];
+  /** holdframe added this width for its evidence. It has no say in the spec's verdict or the exit code. */
+  addedWidth?: boolean;
   before: SideResult;
   after: SideResult;
   diffs: Diff[];

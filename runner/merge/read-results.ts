@@ -46,6 +46,8 @@ const scenario = object({
   verdict: keyOf(VERDICTS),
   reason: string().optional(),
   warnings: array(string()).optional(),
+  notes: array(string()).optional(),
+  addedWidth: boolean().optional(),
   before: side,
   after: side,
   diffs: array(object({ name: string(), path, pixels: number(), ratio: number() })),

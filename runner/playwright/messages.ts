@@ -55,6 +55,8 @@ export interface Spec {
   browserName: string;
   viewport: { width: number; height: number } | null;
   redact: (string | RegExp)[];
+  /** Its project is one that holdframe added, for evidence at another width. */
+  addedWidth?: boolean;
 }
 
 /** What Playwright is about to run. */

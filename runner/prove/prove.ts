@@ -65,8 +65,12 @@ class Proof {
           selection: digest([plan.digest, call.repeat]),
         },
         errors: errors.length > 0 ? errors : undefined,
-        scenarios: await collector.scenarios(reports, this.signal),
+        scenarios: await collector.scenarios(call.repeat, reports),
       };
+    } catch (error) {
+      const scenarios = this.signal.aborted ? await collector.scenarios(call.repeat) : [];
+      if (scenarios.length === 0) throw error;
+      return { schema: 1, incomplete: true, scenarios };
     } finally {
       progress.stop();
     }

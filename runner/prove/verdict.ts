@@ -8,7 +8,7 @@ export const NO_BEFORE = 'no before revision';
 
 type Runs = Record<'before' | 'after', RunResult[]>;
 
-/** The first row that fits, of the table in docs/cli.md. */
+/** The first row that fits, of the table in docs/verdicts.md. */
 export function verdictOf(runs: Runs, isGuard: boolean): { verdict: Verdict; reason?: string } {
   const broken = reasonOver(runs, (side) => {
     const run = side.find(({ outcome }) => outcome === 'broken');
@@ -49,6 +49,23 @@ function allSkipped(runs: RunResult[]): boolean {
   return runs.every(({ outcome }) => outcome === 'skipped');
 }
 
+/** The spec may not work at a width that holdframe added. There it is evidence only if it agrees with the user's own. */
+export function withoutSay(scenario: Scenario, all: Scenario[]): Scenario {
+  const { addedWidth, file, titlePath, verdict, reason, viewport } = scenario;
+  if (!addedWidth || verdict === 'skipped') return scenario;
+  const own = all.filter(
+    (other) => !other.addedWidth && other.file === file && other.titlePath.join('\n') === titlePath.join('\n'),
+  );
+  // The user's own width may be in another shard.
+  if (own.length > 0 ? own.some((other) => other.verdict === verdict) : holds(scenario)) return scenario;
+  const why = `holdframe added the width ${viewport?.width}, so it does not count. The spec is ${verdict} there.`;
+  return { ...scenario, verdict: 'skipped', reason: reason ? `${why}\n${reason}` : why };
+}
+
+function holds({ verdict }: Scenario): boolean {
+  return verdict === 'proven' || verdict === 'guarded';
+}
+
 /** Throws if nothing ran because no spec has a before revision, or none is a holdframe spec. */
 export function checkSomethingToProve(runs: RunResult[]): void {
   if (runs.length === 0) throw new HoldframeError('No spec found.');
@@ -66,8 +83,8 @@ export function checkSomethingToProve(runs: RunResult[]): void {
   }
 }
 
-export function exitCodeOf({ scenarios, errors = [], shard }: Results): number {
-  const holds = ({ verdict }: Scenario): boolean => verdict === 'proven' || verdict === 'guarded';
+export function exitCodeOf({ scenarios: all, errors = [], shard }: Results): number {
+  const scenarios = all.filter(({ addedWidth }) => !addedWidth);
   const sitsOut = (scenario: Scenario): boolean => SIDES.every((side) => allSkipped(scenario[side].runs));
   if (errors.length > 0 || !scenarios.every((scenario) => holds(scenario) || sitsOut(scenario))) return EXIT.failed;
   // What there is to prove may all be in other shards. That is for `merge` to judge.

@@ -21,6 +21,7 @@ export function verdictTable({ scenarios, errors = [], shard }: Results): string
     const [verdict, ...cells] = pad(rows[index]!);
     lines.push([paint(VERDICTS[scenario.verdict].tone, verdict!), ...cells].join('  '));
     for (const note of notesOf(scenario)) {
+      if (told.has(note) && note.startsWith('note: Each side ran once')) continue;
       // One failed set-up breaks every spec with the same page of output.
       lines.push(indented(told.has(note) && note.includes('\n') ? `${note.split('\n')[0]} (as above)` : note));
       told.add(note);
@@ -36,7 +37,7 @@ function tallyOf(runs: RunResult[]): string {
   return [...new Set(words)].map((word) => `${words.filter((other) => other === word).length} ${word}`).join(', ');
 }
 
-function notesOf({ verdict, reason, warnings = [], before, after }: Scenario): string[] {
+function notesOf({ verdict, reason, warnings = [], notes: remarks = [], before, after }: Scenario): string[] {
   const notes = reason ? [reason] : [];
   const failed = firstFailure((verdict === 'proven' ? before : after).runs[0]);
   if (failed && verdict === 'proven') notes.push(`before fails: ${failed.name}`);
@@ -44,7 +45,7 @@ function notesOf({ verdict, reason, warnings = [], before, after }: Scenario): s
     notes.push(`after fails: ${failed.name}\n${failed.message ?? ''}`);
   }
   if (verdict === 'not-reproduced') notes.push('Both sides pass. If that is meant, tag the spec @guard.');
-  return [...notes, ...warnings.map((warning) => `warning: ${warning}`)];
+  return [...notes, ...warnings.map((warning) => `warning: ${warning}`), ...remarks.map((note) => `note: ${note}`)];
 }
 
 export function indented(text: string): string {

@@ -107,11 +107,8 @@ test('a spec cannot find its side in the environment', () => {
   expect(scenarios['a look at the side']!.verdict).toBe('not-reproduced');
 });
 
-test('what follows the failed check does not undo a proof, and a check that after never made is a warning', () => {
-  expect(scenarios['a barrier armed after the failed check']).toMatchObject({
-    verdict: 'proven',
-    warnings: expect.arrayContaining([expect.stringContaining('After never made the check')]),
-  });
+test('a check that after never made is broken', () => {
+  expect(scenarios['a barrier armed after the failed check']!.verdict).toBe('broken');
 });
 
 test('a failed dependency project proves nothing', async () => {

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkRedact, scrubber } from '../../fixtures/evidence/scrub.js';
+import { checkPatterns } from '../../fixtures/evidence/run-fixture.js';
+import { scrubber } from '../../fixtures/evidence/scrub.js';
 
 const scrub = scrubber({
   paths: ['/app', '/srv/my project'],
@@ -36,9 +37,9 @@ test('no part of a secret is left, however secrets overlap', () => {
 });
 
 test('an unset variable in `redact` is an error', () => {
-  expect(() => checkRedact([undefined])).toThrow('unset variable');
+  expect(() => checkPatterns('redact', [undefined])).toThrow('unset variable');
 });
 
 test('what Playwright leaves of a list in test.use() is an error, so that no pattern is lost', () => {
-  expect(() => checkRedact('the first item')).toThrow("Write [[a, b], { scope: 'test' }]");
+  expect(() => checkPatterns('redact', 'the first item')).toThrow("Write [[a, b], { scope: 'test' }]");
 });

@@ -1,9 +1,12 @@
+import { newPageErrors, stagesFault, type Judged } from '../../fixtures/evidence/broken.js';
 import type { Side } from '../../server/process/config.js';
 import type { Plan } from '../playwright/messages.js';
-import type { RunResult, Verdict } from '../results.js';
+import type { Verdict } from '../results.js';
+
+type Runs = Record<Side, Judged[]>;
 
 /** Reasons to doubt a verdict, which only a look at both sides and the config can find. */
-export function warningsOf(verdict: Verdict, runs: Record<Side, RunResult[]>, { webServer }: Plan): string[] {
+export function warningsOf(verdict: Verdict, runs: Runs, { webServer }: Pick<Plan, 'webServer'>): string[] {
   const warnings: string[] = [];
   const failed = runs.before.flatMap((run) => run.checks).filter((check) => !check.passed);
   if (verdict !== 'broken' && failed.length > 0 && failed.every((check) => check.notFound)) {
@@ -12,10 +15,8 @@ export function warningsOf(verdict: Verdict, runs: Record<Side, RunResult[]>, { 
         'too, so make sure, with an evidence.shot(), that this is the bug.',
     );
   }
-  const madeAfter = new Set(runs.after.flatMap((run) => run.checks).map((check) => check.name));
-  if (verdict === 'proven' && !failed.some((check) => madeAfter.has(check.name))) {
-    warnings.push(`After never made the check "${failed[0]?.name}" that before failed.`);
-  }
+  const [thrown] = verdict === 'proven' || verdict === 'guarded' ? newPageErrors(runs) : [];
+  if (thrown) warnings.push(`After has an uncaught error that before lacks: ${thrown}`);
   if (webServer && verdict !== 'skipped') {
     const reuse = webServer.reused ? ' With reuseExistingServer it may also keep its state from side to side.' : '';
     warnings.push(
@@ -24,4 +25,16 @@ export function warningsOf(verdict: Verdict, runs: Record<Side, RunResult[]>, { 
     );
   }
   return warnings;
+}
+
+/** What a verdict that holds does not show. */
+export function notesOf(verdict: Verdict, { before, after }: Runs): string[] {
+  const notes: string[] = [];
+  if (verdict === 'proven' && !stagesFault([...before, ...after])) {
+    notes.push('No race was staged: the spec has no fault, so this shows only that the revisions differ.');
+  }
+  if ((verdict === 'proven' || verdict === 'guarded') && before.length === 1) {
+    notes.push('Each side ran once (--repeat 1), so luck and left-over state are not ruled out.');
+  }
+  return notes;
 }
