@@ -8,6 +8,7 @@ import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
+import { missingBrowser } from './browsers.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
 import { NOT_HOLDFRAME } from './outcome.js';
 import { declared, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
@@ -43,10 +44,15 @@ export default class HoldframeReporter implements Reporter {
     await checkOptions(suite.allTests());
     const configDir = configDirOf(config);
     const selected = new Map(judgedTests(suite).map((test) => [test, specOf(test, config, configDir)]));
-    const tests = narrow(selected, this.settings.narrowing);
+    const { narrowing, skipPlain } = this.settings;
+    const whySkipped = (test: TestCase): string | undefined =>
+      skipPlain && selected.get(test)!.plain ? NOT_HOLDFRAME : missingBrowser(test);
+    const tests = narrow(selected, narrowing).filter((test) => !(selected.get(test)!.addedWidth && whySkipped(test)));
     this.specs = new Map(tests.map((test) => [test, selected.get(test)!]));
-    for (const test of selected.keys()) if (!this.specs.has(test)) testRun.exclude(test);
-    for (const [test, { plain }] of this.specs) if (plain && this.settings.skipPlain) testRun.skip(test, NOT_HOLDFRAME);
+    for (const test of selected.keys()) {
+      if (!this.specs.has(test)) testRun.exclude(test);
+      else if (whySkipped(test)) testRun.skip(test, whySkipped(test));
+    }
     const firsts = tests.filter((test) => test.repeatEachIndex === 0);
     const written = await writtenConfig(config);
     const servers = [

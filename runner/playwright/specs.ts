@@ -4,6 +4,7 @@ import { browserOf } from '../../fixtures/project.js';
 import type { HoldframeOptions } from '../../fixtures/options.js';
 import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
 import { specKey } from '../../fixtures/schedule/trial.js';
+import type { Revisions } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
 
@@ -32,6 +33,7 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
     tags: test.tags,
     plain: isPlainTest(test),
     browserName: browserOf(Object.assign({}, ...usesOf(test))),
+    addedWidth: '_addedWidth' in project.use || undefined,
     viewport: project.use.viewport ?? null,
     redact: patternsIn(declared(test, 'redact')),
   };
@@ -56,8 +58,8 @@ function unwrap(value: unknown): unknown {
 
 /** The tests that a narrowing leaves. */
 export function narrow(specs: Map<TestCase, Spec>, { firstProject, named, repeats }: Narrowing = {}): TestCase[] {
-  let kept = [...specs];
-  const project = kept[0]?.[0].parent.project();
+  let kept = withoutSpareWidths([...specs]);
+  const project = (kept.find(([, { browserName }]) => browserName === 'chromium') ?? kept[0])?.[0].parent.project();
   if (firstProject) kept = kept.filter(([test]) => test.parent.project() === project);
   if (repeats) kept = kept.filter(([test, { id }]) => test.repeatEachIndex < (repeats[id] ?? 0));
   if (named) {
@@ -65,6 +67,22 @@ export function narrow(specs: Map<TestCase, Spec>, { firstProject, named, repeat
     if (kept.some(([, { file }]) => file === named.file)) kept = kept.filter(([, { file }]) => file === named.file);
   }
   return kept.map(([test]) => test);
+}
+
+/** A spec needs each added width once. One that sets its own, or was written for `use.app`, has chosen its widths. */
+function withoutSpareWidths(specs: [TestCase, Spec][]): [TestCase, Spec][] {
+  const seen = new Set<string>();
+  return specs.filter(([test, { addedWidth, plain, file, titlePath, viewport }]) => {
+    if (!addedWidth) return true;
+    const key = JSON.stringify([file, titlePath, viewport, test.repeatEachIndex]);
+    const setsOwn = usesOf(test).findLastIndex((use) => 'viewport' in use) > 0;
+    const hasApp = declared(test, 'app').length > 0 || declared(test, 'revisions').some(namesAddress);
+    return !setsOwn && (plain || !hasApp) && !seen.has(key) && seen.add(key);
+  });
+}
+
+export function namesAddress({ before, after }: Revisions): boolean {
+  return [before, after].some((revision) => typeof revision === 'object' && revision?.url);
 }
 
 /** The usable part of `redact` values. It is for the workers to reject the rest. */

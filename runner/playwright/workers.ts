@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { TestCase } from '@playwright/test/reporter';
 import type { ProcessConfig } from '../../server/process/config.js';
-import { declared } from './specs.js';
+import { declared, namesAddress } from './specs.js';
 
 /**
  * The number of workers for a user who has set none. Runs mostly wait, above all in a failing check's time-out, so a
@@ -16,9 +16,7 @@ export function defaultWorkers(tests: TestCase[]): number {
 function sharesSomething(test: TestCase): boolean {
   const apps = [...declared(test, 'app'), ...declared(test, 'appOverrides')];
   const processes: (ProcessConfig | undefined)[] = apps.flatMap((app) => [app, ...Object.values(app.services ?? {})]);
-  const revisions = declared(test, 'revisions').flatMap(({ before, after }) => [before, after]);
   return (
-    processes.some((config) => config?.gatewayPort ?? config?.url) ||
-    revisions.some((revision) => typeof revision === 'object' && revision?.url)
+    processes.some((config) => config?.gatewayPort ?? config?.url) || declared(test, 'revisions').some(namesAddress)
   );
 }
