@@ -40,8 +40,9 @@ const br: Codec = {
 
 const CODECS = new Map(Object.entries({ gzip, 'x-gzip': gzip, deflate, br }));
 
+/** Browsers pass over a name that is no coding, such as the `none` that servers set to keep a stream uncompressed. */
 export function isEncoded(contentEncoding: string | undefined): contentEncoding is string {
-  return contentEncoding !== undefined && contentEncoding !== '' && contentEncoding.toLowerCase() !== 'identity';
+  return /\b(gzip|deflate|br|zstd|dcb|dcz|compress)\b/i.test(contentEncoding ?? '');
 }
 
 /** Undefined for an encoding that the gateway cannot read, such as zstd. Those bodies pass as they are. */
