@@ -14,7 +14,7 @@ if (!process.features.require_module) {
 
 installPackages(ROOT);
 if (!run('npm run --silent build')) fail('The build failed. Its errors are above.');
-if (tests) installPackages(path.join(ROOT, 'examples'));
+if (tests) for (const folder of ['examples', 'tests/framing']) installPackages(path.join(ROOT, folder));
 
 const { findChromium } = await import('../dist/fixtures/app/chromium.js');
 try {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BRIEFLY, createRig, event, messageOf, NDJSON, SSE } from './rig.js';
+import { BRIEFLY, createRig, event, messageOf, NDJSON, SSE } from '../gateway/rig.js';
 
 const typed = (...types: string[]) => types.map((type) => event({ type }));
 const named = (...types: string[]) => types.map((type) => event({ type }, type));
@@ -15,6 +15,17 @@ test.each([
   ['AG-UI', SSE, typed('TEXT_MESSAGE_END', 'STEP_FINISHED', 'RUN_FINISHED')],
   ['LangGraph', SSE, [event({ done: true }, 'values'), event({ type: 'end' }, 'updates'), 'event: end\n\n']],
   ['Ollama', NDJSON, lines({ message: { content: 'done' }, done: false }, { done: true })],
+  ['named events with a `done`', SSE, [event({ done: true }, 'todo'), event('DONE', 'status'), event('{}', 'done')]],
+  ['named events with a `type`', SSE, [event({ type: 'end' }, 'step'), event('[DONE]', 'token'), event('{}', 'end')]],
+  ['typed frames with a `done`', SSE, [event({ type: 'todo', done: true }), event({ type: 'done' })]],
+  ['typed lines with a `done`', NDJSON, lines({ event: 'todo', done: true }, { type: 'done' })],
+  ["Ollama's pull", NDJSON, lines({ status: 'success', step: 1 }, { status: 'success' })],
+  ["an app's own `complete`", SSE, [event({ step: 1 }, 'complete'), event('{}', 'done')]],
+  [
+    'A2A',
+    SSE,
+    [false, true].map((final) => event({ jsonrpc: '2.0', id: 1, result: { kind: 'status-update', final } })),
+  ],
   ['a stream of raw words', SSE, [event('the'), event('end'), event('DONE')]],
   ['a plain stream', SSE, [event('done'), event('{}', 'done')]],
 ])('holdTerminal knows the ending of %s', async (_, headers, frames) => {
