@@ -32,7 +32,9 @@ function readPart(dir: string): Part {
   if (existsSync(join(dir, STALE))) {
     throw new HoldframeError(`${dir} is stale: the last call that wrote to it did not finish. Run that shard again.`);
   }
-  return { dir, results: readResults(dir) };
+  const results = readResults(dir);
+  if (results.incomplete) throw new HoldframeError(`${dir} has the runs of a call that was interrupted. Run it again.`);
+  return { dir, results };
 }
 
 function runsOf(scenario: Scenario): RunResult[] {

@@ -61,6 +61,7 @@ const shard = object({
 const results: z.ZodType<Results> = object({
   schema: z.literal(1),
   command: string().optional(),
+  incomplete: boolean().optional(),
   shard: shard.optional(),
   errors: array(string()).optional(),
   scenarios: array(scenario),

@@ -16,15 +16,22 @@ export const STALE = 'STALE.txt';
 const STALE_TEXT =
   'The evidence in this folder is from an earlier run.\nA later holdframe call failed, was interrupted, or is still running.\n';
 
+/** Where the runs of an interrupted call go, beside the earlier output. */
+export const INCOMPLETE = 'incomplete';
+
 /** The folders that commands write to by default. They are scratch; a folder that the user names is theirs to commit. */
 const SCRATCH = ['artifacts/latest', 'artifacts/explore'];
 const HARMLESS = ['.DS_Store', 'Thumbs.db', '.gitkeep', '.gitignore'];
 
 /**
  * Checks `out`, has `write` fill an empty temporary folder, and then swaps that for the earlier output in `out`.
- * If `write` throws, the earlier output stays, marked as stale.
+ * If `write` throws, the earlier output stays, marked as stale. So it does beside a result that `isIncomplete`.
  */
-export async function replaceOutput<T>(out: string, write: (dir: string) => Promise<T>): Promise<T> {
+export async function replaceOutput<T>(
+  out: string,
+  write: (dir: string) => Promise<T>,
+  isIncomplete?: (result: T) => boolean,
+): Promise<T> {
   const earlier = earlierOutput(out);
   if (earlier.length > 0) writeFileSync(join(out, STALE), STALE_TEXT);
   const staging = mkdtempSync(join(tmpdir(), 'holdframe-out-'));
@@ -39,7 +46,7 @@ export async function replaceOutput<T>(out: string, write: (dir: string) => Prom
     throw error;
   }
   try {
-    swap(staging, out);
+    swap(staging, out, isIncomplete?.(result) ? `${INCOMPLETE}/` : '');
   } catch (error) {
     throw new CallFailed(`Could not write to ${out}: ${messageOf(error)}\nThe new evidence is in ${staging}.`);
   }
@@ -79,17 +86,19 @@ function isOwnFile(out: string, file: string): boolean {
   return isPlainPath(file) && existsSync(path) && lstatSync(path).isFile() && liesInside(out, path);
 }
 
-function swap(staging: string, out: string): void {
+/** Replaces the earlier files whose paths start with `prefix`. */
+function swap(staging: string, out: string, prefix: string): void {
   // Asked again, since a run takes minutes.
   const earlier = earlierOutput(out);
+  const kept = earlier.filter((file) => !file.startsWith(prefix));
   const isTaken = (file: string): boolean =>
     !earlier.includes(file) && lstatSync(join(out, file), { throwIfNoEntry: false }) !== undefined;
-  if (SCRATCH.some((dir) => resolve(dir) === resolve(out)) && !isTaken('.gitignore')) {
+  if (SCRATCH.some((dir) => resolve(dir) === resolve(out)) && !isTaken(`${prefix}.gitignore`)) {
     writeFileSync(join(staging, '.gitignore'), '*\n');
   }
   const files = readdirSync(staging, { recursive: true, encoding: 'utf8' })
     .filter((file) => statSync(join(staging, file)).isFile())
-    .map((file) => file.replaceAll(sep, '/'))
+    .map((file) => prefix + file.replaceAll(sep, '/'))
     .sort();
   const taken = files.find(isTaken);
   if (taken) throw new Error(`${taken} is there already, and holdframe did not write it.`);
@@ -100,10 +109,10 @@ function swap(staging: string, out: string): void {
   // Both are listed meanwhile, so that a crash in between leaves nothing that looks like the user's.
   list([...earlier, ...files]);
   writeFileSync(join(out, STALE), STALE_TEXT);
-  for (const file of earlier) removeWithEmptyFolders(out, file);
-  for (const file of files) cpSync(join(staging, file), join(out, file));
-  list(files);
-  rmSync(join(out, STALE));
+  for (const file of earlier) if (file.startsWith(prefix)) removeWithEmptyFolders(out, file);
+  for (const file of files) cpSync(join(staging, file.slice(prefix.length)), join(out, file));
+  list([...kept, ...files]);
+  if (kept.length === 0) rmSync(join(out, STALE));
 }
 
 function removeWithEmptyFolders(out: string, file: string): void {

@@ -5,7 +5,7 @@ import { writeReport } from '../report/index.js';
 import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
-import { replaceOutput } from './folder.js';
+import { INCOMPLETE, replaceOutput } from './folder.js';
 
 /** Has `collect` gather results and their files in a folder, makes that the evidence in `out`, and tells the user. */
 export async function publish(
@@ -13,14 +13,19 @@ export async function publish(
   signal: AbortSignal,
   collect: (dir: string) => Promise<Results>,
 ): Promise<Results> {
-  const results = await replaceOutput(out, async (dir) => {
+  const write = async (dir: string): Promise<Results> => {
     const collected = await collect(dir);
     collected.scenarios.sort(inSourceOrder);
+    if (signal.aborted) collected.incomplete = true;
     await writeFile(join(dir, 'results.json'), `${JSON.stringify(collected, null, 2)}\n`);
     await writeReport(dir, collected);
-    signal.throwIfAborted();
     return collected;
-  });
+  };
+  const results = await replaceOutput(out, write, ({ incomplete }) => incomplete === true);
+  if (results.incomplete) {
+    console.log(`\nThe runs that had finished: ${join(out, INCOMPLETE, 'report.html')}`);
+    signal.throwIfAborted();
+  }
   console.log(`\n${verdictTable(results)}\nEvidence: ${join(out, 'report.html')}`);
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   if (summaryFile) {

@@ -5,7 +5,7 @@ import { page } from './page.js';
 import { badge, notice, output } from './parts.js';
 import { scenarioDetails } from './scenario.js';
 import { ran, specsOf, whySkipped, type Spec } from './specs.js';
-import { headline, plural, tally, VERDICTS } from './wording.js';
+import { headline, INTERRUPTED, plural, tally, VERDICTS } from './wording.js';
 
 /** Later scenarios start folded, so that a large report opens quickly and can be scrolled. */
 const OPEN_SCENARIOS = 10;
@@ -47,7 +47,7 @@ function skipped(specs: Spec[], open: boolean): Content {
   </details>`;
 }
 
-function header({ scenarios, errors = [], shard, command }: Results, specs: Spec[]): Html {
+function header({ scenarios, errors = [], shard, command, incomplete }: Results, specs: Spec[]): Html {
   const meanings = tally(scenarios).map(({ verdict }) => {
     const { tone, meaning } = VERDICTS[verdict];
     return html`<li>${badge(tone, verdict)} <span class="muted">${meaning}</span></li>`;
@@ -56,6 +56,7 @@ function header({ scenarios, errors = [], shard, command }: Results, specs: Spec
   return html`<header>
     <p class="brand">holdframe <span class="muted">${plural(specs.length, 'spec')}${part}</span></p>
     <h1>${headline(scenarios, errors)}</h1>
+    ${incomplete && notice('warn', 'Incomplete', html`<p>${INTERRUPTED}</p>`)}
     ${errors.map((error) => notice('bad', 'Error outside the specs', output(error)))}
     <ul class="meanings">
       ${meanings}

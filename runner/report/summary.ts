@@ -1,7 +1,17 @@
 import type { Results, Scenario, SideResult } from '../results.js';
 import { codeBlock, image, join, gfm, table, type Markdown } from './markdown.js';
 import { checksOf, firstFailure, outcomesOf, ran, shotPairs, SIDES, specsOf, whySkipped, type Spec } from './specs.js';
-import { clip, duration, headline, revisionName, SIDE_NAMES, VERDICTS, viewportName, type Tone } from './wording.js';
+import {
+  clip,
+  duration,
+  headline,
+  INTERRUPTED,
+  revisionName,
+  SIDE_NAMES,
+  VERDICTS,
+  viewportName,
+  type Tone,
+} from './wording.js';
 
 /** GitHub rejects a step's whole summary above 1 MiB. Half is left for whatever else the step writes. */
 const STEP_SUMMARY_BYTES = 512 * 1024;
@@ -43,10 +53,11 @@ function skipped(specs: Spec[]): Markdown[] {
   return [gfm`### Skipped on both sides\n\n${table([gfm`Spec`, gfm`Why`], rows)}`];
 }
 
-function opening({ scenarios, errors = [], shard, command }: Results): Markdown[] {
+function opening({ scenarios, errors = [], shard, command, incomplete }: Results): Markdown[] {
   const part = shard ? ` (shard ${shard.current} of ${shard.total})` : '';
   const title = gfm`## holdframe: ${headline(scenarios, errors) + part}`;
   const failures = errors.map((error) => gfm`${MARKS.bad} **Error outside the specs:** ${clip(error, 600)}`);
+  if (incomplete) failures.unshift(gfm`${MARKS.warn} **Incomplete:** ${INTERRUPTED}`);
   return [title, ...failures, ...(command ? [gfm`To reproduce:\n\n${codeBlock('sh', command)}`] : [])];
 }
 

@@ -23,6 +23,8 @@ export const OUTCOMES: Record<Outcome, { tone: Tone; word: string }> = {
   skipped: { tone: 'quiet', word: 'was skipped' },
 };
 
+export const INTERRUPTED = 'The call was interrupted. These are the runs that had finished.';
+
 export const SIDE_NAMES = { before: 'Before', after: 'After' } as const;
 
 /** Each verdict that occurs, and how often. */

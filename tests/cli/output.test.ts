@@ -1,9 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { homedir, tmpdir } from 'node:os';
 import { expect, test, vi } from 'vitest';
+import { merge } from '../../runner/merge/merge.js';
 import { replaceOutput } from '../../runner/output/folder.js';
+import { publish } from '../../runner/output/publish.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { createProject, Project, ROOT } from '../support/project.js';
+import { evidenceIn } from '../support/results.js';
 import { config, everythingIn, REVISIONS, tiny, verdicts } from './tiny.js';
 
 const writing = (files: Record<string, string>) => async (dir: string) => new Project(dir).write(files);
@@ -36,6 +39,29 @@ test('--out replaces the files of the earlier run and no others, and a failed ca
   await replaceOutput(out, writing({ 'runs/second/timeline.json': '2' }));
   expect(readdirSync(project.path('proof/runs'))).toEqual(['mine.txt', 'second']);
   expect(project.has('proof/STALE.txt')).toBe(false);
+});
+
+test('an interrupted call leaves its runs under incomplete/, until a whole one replaces them', async () => {
+  const project = createProject({});
+  const out = project.path('proof');
+  const scenarios = [evidenceIn(project.path('made')).scenario('finished')];
+  const interrupted = () =>
+    publish(out, AbortSignal.abort(new Error('Interrupted.')), async () => ({
+      schema: 1,
+      incomplete: true,
+      scenarios,
+    }));
+  await replaceOutput(out, writing({ 'results.json': 'earlier' }));
+
+  for (const call of [interrupted, interrupted]) await expect(call()).rejects.toThrow('Interrupted.');
+  expect([project.read('proof/results.json'), project.has('proof/STALE.txt')]).toEqual(['earlier', true]);
+  expect(verdicts(project.results('proof/incomplete'))).toEqual({ finished: 'proven' });
+  expect(project.read('proof/incomplete/report.html')).toContain('interrupted');
+  const merged = merge([project.path('proof/incomplete')], project.path('merged'), new AbortController().signal);
+  await expect(merged).rejects.toThrow('was interrupted');
+
+  await replaceOutput(out, writing({ 'results.json': 'later' }));
+  expect(readdirSync(out)).toEqual(['holdframe-files.txt', 'results.json']);
 });
 
 test('no secret and no path of this machine is in any output', async () => {
