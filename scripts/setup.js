@@ -6,6 +6,7 @@ import { installPackages } from './packages.js';
 import { fail, has, ROOT, run } from './shell.js';
 import { provide, thisMachine } from './system.js';
 
+const ACTIONLINT_MODULE = 'github.com/rhysd/actionlint/cmd/actionlint@v1.7.7';
 const tests = process.argv.includes('--tests');
 
 if (!process.features.require_module) {
@@ -37,7 +38,7 @@ function installActionlint() {
   if (has('micromamba') && run('micromamba create -qy -p "$PWD/node_modules/.actionlint" -c conda-forge actionlint')) {
     rmSync(link, { force: true });
     symlinkSync('../.actionlint/bin/actionlint', link);
-  } else {
-    console.warn('actionlint is not installed, so the workflows will not be checked.');
+  } else if (!has('go') || !run(`GOBIN="$PWD/node_modules/.bin" go install ${ACTIONLINT_MODULE}`)) {
+    fail('The tests need actionlint. Put it on your PATH, or install micromamba or Go, and try again.');
   }
 }

@@ -34,6 +34,7 @@ export function provide(machine, { tests }) {
     python3: 'python3',
     openssl: 'openssl',
     procps: 'ps',
+    jq: 'jq',
     ...(linux && { xvfb: 'xvfb-run', xauth: 'xauth' }),
   };
   const tools = () => (tests ? Object.keys(programs).filter((name) => !machine.has(programs[name])) : []);

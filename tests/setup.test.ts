@@ -39,7 +39,7 @@ test("anyone else gets Playwright's download", () => {
 });
 
 test('what cannot be installed is left as a command to run', () => {
-  const present = ['shell', 'font', 'git', 'python3', 'openssl', 'ps'];
+  const present = ['shell', 'font', 'git', 'python3', 'openssl', 'ps', 'jq'];
   expect(provide(machine({ debian: true, root: false }, {}, present), { tests: true })).toEqual([
     'sudo apt-get update && sudo apt-get install -y --no-install-recommends chromium xvfb xauth',
   ]);
