@@ -1,10 +1,9 @@
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
+import { isWorkerDeath } from '../../fixtures/playwright/messages.js';
 import type { Outcome, RunRecord } from '../../fixtures/record.js';
 import type { Ending } from './messages.js';
 
 export const NOT_HOLDFRAME = "it does not use the `test` of 'holdframe', so it cannot run on a revision";
-
-const WORKER_DIED = 'worker process exited unexpectedly';
 
 /** A worker's record, held against what Playwright saw. The record is made before the test is over, or never. */
 export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
@@ -13,7 +12,7 @@ export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
   const as = (outcome: Outcome, reason: string): RunRecord => ({ ...(record ?? emptyRecord()), outcome, reason });
 
   if (record?.outcome === 'broken') return record;
-  if (errors.includes(WORKER_DIED)) return as('broken', errors);
+  if (isWorkerDeath(errors)) return as('broken', errors);
   if (status === 'interrupted') return as('broken', 'Playwright stopped before the run was over.');
   if (status === 'skipped' && (!record || record.outcome === 'passed')) return as('skipped', scrub(whySkipped(ending)));
   if (!record) {

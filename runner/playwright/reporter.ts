@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { checkOptionNames } from '../../fixtures/config/check.js';
 import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
+import { teardownErrorOf, textOf } from '../../fixtures/playwright/messages.js';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
@@ -161,20 +162,12 @@ function ignoreInGit(dir: string): void {
 
 function endingOf(test: TestCase, result: TestResult): Ending {
   const body = result.attachments.findLast(({ name }) => name === RECORD_ATTACHMENT)?.body;
-  const teardownError = result.steps
-    .find(({ title }) => title === 'After Hooks')
-    ?.steps.find(({ error }) => error)?.error;
   return {
     status: result.status,
     expectedStatus: test.expectedStatus,
     errors: result.errors.map(textOf),
-    teardownError: teardownError && textOf(teardownError),
+    teardownError: teardownErrorOf(result),
     annotations: test.annotations.map(({ type, description }) => ({ type, description })),
     record: body && (JSON.parse(body.toString()) as RunRecord),
   };
-}
-
-function textOf(error: TestError): string {
-  // A call log lists request headers.
-  return (error.message ?? error.value ?? 'Unknown error').split(/\n+Call log:/)[0]!;
 }

@@ -1,6 +1,7 @@
 import { fileURLToPath } from 'node:url';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
+import { isForbiddenOnly } from '../../fixtures/playwright/messages.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
@@ -164,7 +165,6 @@ function noSpec(scheduled: string | undefined): HoldframeError {
 }
 
 function unloadable(errors: string[]): HoldframeError {
-  const only = errors.some((error) => error.includes('--forbid-only'));
-  const remedy = only ? '\nRemove `.only`, and choose specs with a filter or --grep.' : '';
+  const remedy = errors.some(isForbiddenOnly) ? '\nRemove `.only`, and choose specs with a filter or --grep.' : '';
   return new HoldframeError(`The specs could not be loaded.\n${[...new Set(errors)].join('\n')}${remedy}`);
 }

@@ -1,0 +1,26 @@
+import { execa } from 'execa';
+import { expect, test } from 'vitest';
+import { createProject, Project, ROOT } from '../support/project.js';
+
+const checkout = new Project(ROOT);
+const oldest = JSON.parse(checkout.read('package.json')).peerDependencies['@playwright/test'].replace('>=', '');
+
+// `npm test` runs the same files on the newest.
+test(`the private handles and parsed messages hold on Playwright ${oldest}`, async () => {
+  const outer = createProject({});
+  await execa('rm', ['-r', outer.path('node_modules')]);
+  await execa('npm', ['install', '--prefer-offline', '--no-audit', `@playwright/test@${oldest}`], { cwd: outer.dir });
+  const parts = ['package.json', 'tsconfig.json', 'vitest.config.ts', 'bin', 'dist', 'fixtures', 'runner', 'server'];
+  const copy = new Project(outer.path('copy'));
+  copy.write({ '.keep': '' });
+  await execa('cp', ['-a', ...parts, 'tests', 'node_modules', copy.dir], { cwd: ROOT });
+  for (const name of ['@playwright/test', 'playwright', 'playwright-core']) {
+    await execa('rm', ['-r', copy.path(`node_modules/${name}`)]);
+    await execa('mv', [outer.path(`node_modules/${name}`), copy.path(`node_modules/${name}`)]);
+  }
+  expect(JSON.parse(copy.read('node_modules/playwright/package.json')).version).toBe(oldest);
+
+  const files = ['tests/playwright', 'tests/adoption/untouched.test.ts'];
+  const run = await execa('npx', ['--no', 'vitest', 'run', ...files], { cwd: copy.dir, all: true, reject: false });
+  expect(run.exitCode, run.all).toBe(0);
+});
