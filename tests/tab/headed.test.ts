@@ -6,14 +6,14 @@ import { WebSocket } from 'ws';
 import { findChromium } from '../../fixtures/app/chromium.js';
 import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
-import { hasXvfb, XVFB } from './display.js';
+import { XVFB } from './display.js';
 
 const FILES = {
   'server.js': `import { createServer } from 'node:http';
     createServer((request, response) => {
       if (request.url === '/events') {
         response.writeHead(200, { 'content-type': 'text/event-stream' });
-        return response.write('data: one\\n\\nevent: done\\ndata: <b>bold</b> sk-planted\\n\\n');
+        return response.write('data: one\\n\\n' + 'event: tick\\ndata: 1\\n\\n'.repeat(2) + 'event: done\\ndata: <b>bold</b> sk-planted\\n\\n');
       }
       response.writeHead(200, { 'content-type': 'text/html' }).end(\`<p id="p">waiting</p><script>
         const source = new EventSource('/events');
@@ -45,6 +45,8 @@ const FILES = {
       if (process.env.HURRY) test.setTimeout(Date.now() - startedAt + Number(process.env.HURRY));
       await frames.step();
       test.setTimeout(60_000);
+      await frames.step();
+      await frames.step();
       expect(await page.evaluate('blurs')).toBe(0);
       await tab.freeze();
       await frames.release();
@@ -58,21 +60,22 @@ const FILES = {
     });`,
 };
 
+const TERMINAL = ['python3', '-c', 'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))'];
 const PROVE = ['prove', '--repeat=1', '--project=desktop'];
 
-test.skipIf(!hasXvfb)('--headed proves without stopping', async () => {
+test('--headed proves without stopping', async () => {
   const project = createProject(FILES);
   const { exitCode, all } = await project.holdframe([...PROVE, '--headed'], { under: XVFB });
   expect(exitCode, all).toBe(0);
   expect(all).not.toContain('Paused');
 });
 
-test.skipIf(!hasXvfb)('--pause shows what is held, and waits for the user past the time-out', async () => {
-  const HURRY = 5000;
+test('--pause shows what is held, waits past the time-out, and goes on in each of its four ways', async () => {
+  const HURRY = 3000;
   const port = await freePort();
   const project = createProject(FILES);
   const run = project.holdframe([...PROVE, '--pause'], {
-    under: XVFB,
+    under: [...XVFB, ...TERMINAL],
     env: { DEBUG_PORT: `${port}`, HURRY: `${HURRY}` },
   });
   const pauses = pausesOf(run.all!);
@@ -88,42 +91,25 @@ test.skipIf(!hasXvfb)('--pause shows what is held, and waits for the user past t
     // The wait is what is tested: it is longer than the spec has left.
     await page.waitForTimeout(HURRY + 500);
     await press(page, 'Continue');
-    await pauses.next();
-    await expectPage(page.locator('#holding h3')).toHaveText('done on GET /events');
-    await expectPage(page.locator('#holding pre')).toHaveText('<b>bold</b> [redacted]');
+    expect((await pauses.next()).value).toContain('Press Enter here');
+    await expectPage(page.locator('#holding h3').last()).toHaveText('done on GET /events');
+    await expectPage(page.locator('#holding pre').last()).toHaveText('<b>bold</b> [redacted]');
     await expectPage(page.locator('#actions li')).toHaveCount(1);
-    await press(page, 'Continue');
+    run.stdin!.write('\n');
+    await pauses.next();
+    await expectPage(page.locator('#actions li')).toHaveCount(2);
+    await press(page, 'Finish this run');
 
     await pauses.next();
-    await page.goto((await panelAt(port)).url);
+    const panel = await panelAt(port);
+    await page.goto(panel.url);
     await expectPage(page.locator('#subtitle')).toHaveText(/^after/);
-    await press(page, 'Finish this run');
+    await fetch(`http://127.0.0.1:${port}/json/close/${panel.id}`);
     expect((await pauses.next()).done).toBe(true);
     expect((await run).exitCode, (await run).all).toBe(0);
   } finally {
     await viewer.close();
   }
-});
-
-test.skipIf(!hasXvfb)('Enter in the terminal goes on, and so does closing the window', async () => {
-  const port = await freePort();
-  const project = createProject(FILES);
-  const terminal = [
-    'python3',
-    '-c',
-    'import os, pty, sys; sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[1:])))',
-  ];
-  const run = project.holdframe([...PROVE, '--pause'], {
-    under: [...XVFB, ...terminal],
-    env: { DEBUG_PORT: `${port}` },
-  });
-  let count = 0;
-  for await (const line of pausesOf(run.all!)) {
-    expect(line).toContain('Press Enter here');
-    if (++count <= 2) run.stdin!.write('\n');
-    else await fetch(`http://127.0.0.1:${port}/json/close/${(await panelAt(port)).id}`);
-  }
-  expect([count, (await run).exitCode], (await run).all).toEqual([3, 0]);
 });
 
 async function freePort() {

@@ -1,4 +1,4 @@
-// tests/tab/browsers.test.ts runs this file again: with tracing and screenshots on, and in full Chromium.
+// tests/tab/browsers.test.ts runs some of these again: with tracing and screenshots on, and in full Chromium.
 import { expect } from 'holdframe';
 import { letTimePass, logOf, test, ticksOf } from './site.js';
 

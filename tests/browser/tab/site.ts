@@ -15,7 +15,7 @@ const LOGGING_PAGE = `<!doctype html><p>Hello</p><script>
 </script>`;
 
 /** A server inside the test, so that the test decides what is sent and when. */
-class CallSite {
+class Site {
   readonly routes: Record<string, string | ((response: ServerResponse) => void)> = { '/': LOGGING_PAGE };
   readonly streams: ServerResponse[] = [];
   readonly server = createServer((request, response) => {
@@ -42,9 +42,9 @@ class CallSite {
   }
 }
 
-export const test = base.extend<{ site: CallSite }>({
+export const test = base.extend<{ site: Site }>({
   site: async ({}, use) => {
-    const site = new CallSite();
+    const site = new Site();
     await new Promise<void>((resolve) => site.server.listen(0, '127.0.0.1', resolve));
     await use(site);
     site.server.closeAllConnections();
