@@ -51,7 +51,7 @@ test('goes on across navigations, sites and a strict CSP, unseen by the page', a
   }
   await page.reload();
   expect(await textsOf(watch)).toEqual(['', 'a', 'b', 'a']);
-  expect(await page.evaluate('[typeof report, typeof samplers]')).toEqual(['undefined', 'undefined']);
+  expect(await page.evaluate('Object.keys(window).filter((key) => /^(report\\d|nextFrame)/.test(key))')).toEqual([]);
 });
 
 test('sees a document that paints before it has loaded, and answers while one is awaited', async ({
@@ -127,9 +127,13 @@ test('an empty watch proves nothing, unless it is allowed', async ({ page, tab }
 test('a wrong call names its remedy', async ({ page, tab }) => {
   await page.setContent('<p>there</p>');
   await expect(tab.watch('text=there')).rejects.toThrow('is not a CSS selector');
-  await expect(tab.watch(page.locator('p') as never)).rejects.toThrow('takes a CSS selector as a string');
+  await expect(tab.watch(undefined as never)).rejects.toThrow('takes a CSS selector');
+  await expect(tab.watch((await tab.open()).page.locator('p'))).rejects.toThrow("a locator of this tab's page");
+  await expect(tab.watch(page.locator('p['))).rejects.toThrow('while parsing');
   const watch = await tab.watch('p');
   await expect(watch).toAlways(({ count }) => count);
+  await expect(expect(watch).toAlways(() => true, { until: 'later' as never })).rejects.toThrow('`until`');
+  await expect(expect(watch).not.toAlways(() => false, { until: 'end' })).rejects.toThrow('does not go with .not');
   await expect(watch).toNever(({ text }) => text.match(/gone/));
   await expect(expect(watch).toAlways(() => {})).rejects.toThrow('It must return true or false');
   await expect(expect(Promise.resolve(watch) as never as Watch).toAlways(() => true)).rejects.toThrow('takes a watch');
