@@ -1,57 +1,62 @@
 import { HoldframeError } from '../model/errors.js';
 import { poll } from '../system/poll.js';
 import { isFree } from '../system/ports.js';
-import { keyOf, READY_TIMEOUT_MS, STOP_TIMEOUT_MS, titleOf } from './launcher.js';
-import type { Launch, Launcher, ProcessPlan } from './launcher.js';
+import {
+  keyOf,
+  READY_TIMEOUT_MS,
+  titleOf,
+  type Launch,
+  type Launcher,
+  type OnDeath,
+  type ProcessPlan,
+} from './launcher.js';
 import { accepts, whyUnready } from './ready.js';
 import { Shell } from './shell.js';
 
 /** A server whose port stays closed for this long is dead, whatever wraps it. */
 const CLOSED_MS = 2000;
 
-/** Runs `command` as a child process. */
+/** Runs `command` as a child process. A `webServer` with no address has port 0. */
 export class CommandLauncher implements Launcher {
   private shell?: Shell;
+  private graceMs = 0;
   /** From readiness until a stop or a death. */
   private up = false;
   private listens = false;
 
   constructor(
-    private readonly plan: ProcessPlan,
     private readonly port: number,
-    private readonly onDeath: (ending: string, tail: string) => void,
+    private readonly onDeath: OnDeath,
   ) {}
 
-  async start({ command, env, log, signal }: Launch): Promise<string> {
-    const { name, cwd, hint } = this.plan;
+  async start({ plan, command, env, log, signal }: Launch): Promise<string> {
+    const { name, config, cwd, hint } = plan;
     if (typeof command !== 'string' || !command.trim()) {
       throw new HoldframeError(`The function in ${keyOf(name)}.command must return a shell command, as a string.`);
     }
     await this.close();
     // Whatever listened there now would pass for the backend. One that was just killed may take a moment to let go.
-    if (!(await poll(2000, () => isFree(this.port)))) {
+    if (this.port && !(await poll(2000, () => isFree(this.port)))) throw portTaken(plan, this.port);
+    this.graceMs = config.stopTimeoutMs ?? 5000;
+    const shell = (this.shell = new Shell(command, { cwd, env, log }));
+    const problem = await this.awaitReady(plan, shell, signal);
+    if (problem) {
+      await this.close();
       throw new HoldframeError(
-        `${titleOf(name)} cannot start: another process listens on its port, ${this.port}. ` +
-          `If ${keyOf(name)}.command hands the server to a daemon or a container, use \`url\` with \`start\` and \`stop\`.`,
+        [`${titleOf(name)} (${command}) ${problem}`, hint, shell.tail()].filter(Boolean).join('\n'),
       );
     }
-    const shell = (this.shell = new Shell(command, { cwd, env, log }));
-    const { origin, problem } = await this.awaitReady(shell, signal);
-    if (!origin) {
-      await this.close();
-      const lines = [`${titleOf(name)} (${command}) ${problem}`, hint, shell.tail()];
-      throw new HoldframeError(lines.filter(Boolean).join('\n'));
-    }
-    this.up = true;
+    const origin = await this.listeningAt(plan);
+    [this.up, this.listens] = [true, origin !== undefined];
     void shell.ended.then(() => this.noteDeath(shell));
-    return origin;
+    return origin ?? `http://localhost:${this.port}`;
   }
 
   async stop(signal: NodeJS.Signals): Promise<void> {
     const { shell } = this;
     this.up = false;
     this.shell = undefined;
-    await shell?.end(signal, this.plan.config.stopTimeoutMs ?? STOP_TIMEOUT_MS);
+    await shell?.end(signal, this.graceMs);
   }
 
   async checkAlive(): Promise<void> {
@@ -60,8 +65,7 @@ export class CommandLauncher implements Launcher {
     // A client can see its connection drop while the dying server's port is still open.
     await poll(CLOSED_MS, () => !shell.exiting);
     // A server's port closes a moment before the npm or the shell that wraps it exits, and a watcher stays for ever.
-    const serves = async (): Promise<boolean> => !this.listens || !(await isFree(this.port));
-    const settled = await poll(CLOSED_MS, async () => shell.dead || (await serves()));
+    const settled = await poll(CLOSED_MS, async () => shell.dead || !this.listens || !(await isFree(this.port)));
     if (shell.dead) await shell.ended;
     if (shell.dead || !settled) this.noteDeath(shell);
   }
@@ -71,46 +75,65 @@ export class CommandLauncher implements Launcher {
   }
 
   private noteDeath(shell: Shell): void {
-    if (shell !== this.shell || !this.up) return;
+    // A `webServer` with no address may be a job that ends.
+    if (shell !== this.shell || !this.up || (!this.port && shell.succeeded)) return;
     this.up = false;
     this.onDeath(shell.ending ?? 'stopped listening on its port', shell.tail());
   }
 
-  private async awaitReady(shell: Shell, signal: AbortSignal): Promise<{ origin?: string; problem?: string }> {
-    const { name, config } = this.plan;
-    const { ready, readyTimeoutMs = READY_TIMEOUT_MS } = config;
+  /** Resolves to what went wrong, if anything did. */
+  private async awaitReady(plan: ProcessPlan, shell: Shell, signal: AbortSignal): Promise<string | undefined> {
+    const { name, config } = plan;
+    const { ready, readyTimeoutMs = READY_TIMEOUT_MS, webServer } = config;
     const deadline = performance.now() + readyTimeoutMs;
+    const says = (pattern: RegExp): boolean => shell.output().search(pattern) >= 0;
+    // A service that announces itself may be a worker with no port at all.
+    const portless = ready instanceof RegExp && name !== 'app';
     let origin: string | undefined;
-    let missing: string | undefined;
     const whatIsMissing = async (): Promise<string | undefined> => {
-      if (ready instanceof RegExp && shell.output().search(ready) < 0) return `its output does not match ${ready}`;
-      // A service that announces itself may be a worker with no port at all.
-      const portless = ready instanceof RegExp && name !== 'app';
-      origin ??= await poll(portless ? 250 : 0, () => this.listeningAt());
-      if (!origin) return portless ? undefined : `nothing listens on port ${this.port}, which it was given as $PORT`;
+      if (ready instanceof RegExp && !says(ready)) return `its output does not match ${ready}`;
+      if (webServer?.wait.some(says)) return undefined;
+      if (!this.port) return webServer?.wait[0] && `its output does not match ${webServer.wait.join(' or ')}`;
+      origin ??= await poll(portless ? 250 : 0, () => this.listeningAt(plan));
+      const given = webServer ? '' : ', which it was given as $PORT';
+      if (!origin) return portless ? undefined : `nothing listens on port ${this.port}${given}`;
       if (typeof ready !== 'string') return undefined;
-      return whyUnready(origin, ready, { timeoutMs: deadline - performance.now() });
+      const options = { timeoutMs: deadline - performance.now(), ignoreHTTPSErrors: webServer?.ignoreHTTPSErrors };
+      const why = await whyUnready(origin, ready, options);
+      // Playwright lets a static server's index stand in for a missing root.
+      return webServer && why === 'GET / answers 404' ? (await whyUnready(origin, '/index.html', options)) && why : why;
     };
+    let missing: string | undefined;
     await poll(readyTimeoutMs, async () => shell.dead || signal.aborted || !(missing = await whatIsMissing()));
 
+    const key = keyOf(name, config);
     if (shell.dead) {
       await shell.ended;
-      const advice = shell.succeeded ? ` ${keyOf(name)}.command must keep running in the foreground.` : '';
-      return { problem: `${shell.ending} before it was ready.${advice}` };
+      if (!this.port && shell.succeeded && !(await whatIsMissing())) return undefined;
+      return `${shell.ending} before it was ready.${shell.succeeded ? ` ${key}.command must keep running in the foreground.` : ''}`;
     }
-    if (signal.aborted) return { problem: 'was still starting when the test ended.' };
-    if (missing) {
-      const remedy = `Check ${keyOf(name)}.ready, or raise ${keyOf(name)}.readyTimeoutMs.`;
-      return { problem: `was not ready after ${readyTimeoutMs} ms: ${missing}. ${remedy}` };
-    }
-    this.listens = origin !== undefined;
-    return { origin: origin ?? `http://localhost:${this.port}` };
+    if (signal.aborted) return 'was still starting when the test ended.';
+    const remedy = webServer
+      ? `Check ${key}.url, or raise ${key}.timeout.`
+      : `Check ${key}.ready, or raise ${key}.readyTimeoutMs.`;
+    return missing && `was not ready after ${readyTimeoutMs} ms: ${missing}. ${remedy}`;
   }
 
-  private async listeningAt(): Promise<string | undefined> {
-    for (const origin of [`http://127.0.0.1:${this.port}`, `http://[::1]:${this.port}`]) {
-      if (await accepts(origin)) return origin;
+  private async listeningAt({ config }: ProcessPlan): Promise<string | undefined> {
+    const { protocol, hostname } = new URL(config.webServer?.address ?? 'http://127.0.0.1');
+    for (const host of this.port ? new Set([hostname, '127.0.0.1', '[::1]']) : []) {
+      if (await accepts(`${protocol}//${host}:${this.port}`)) return `${protocol}//${host}:${this.port}`;
     }
     return undefined;
   }
+}
+
+function portTaken({ name, config }: ProcessPlan, port: number): HoldframeError {
+  return new HoldframeError(
+    config.webServer
+      ? `Port ${port} is taken, and ${config.webServer.key} needs it. Stop the server that listens there. holdframe ` +
+          'starts one for each revision, whatever `reuseExistingServer` says, because a running one could have any code.'
+      : `${titleOf(name)} cannot start: another process listens on its port, ${port}. ` +
+          `If ${keyOf(name)}.command hands the server to a daemon or a container, use \`url\` with \`start\` and \`stop\`.`,
+  );
 }

@@ -38,6 +38,32 @@ export interface ProcessConfig {
   scope?: 'test' | 'worker';
   /** A fixed public port, for sign-in callbacks. Default: a free one. */
   gatewayPort?: number;
+  /** @internal Set by holdframe on what it takes from Playwright's `webServer`. */
+  webServer?: WebServerDetails;
+}
+
+/** @internal */
+export interface WebServerDetails {
+  /** How the config names it: `webServer[1]`. */
+  key: string;
+  /** Its place in the order of starting. */
+  order: number;
+  /** The origin of its `url` or `port`. */
+  address?: string;
+  /** The origin at which the page asks for it. */
+  origin?: string;
+  /** False where `origin` has another port than `address`. */
+  servesOrigin: boolean;
+  /** Apart from the config's `env`, because it often copies `process.env`, which differs from worker to worker. */
+  env: Env;
+  /** Output that shows it to be ready. */
+  wait: RegExp[];
+  endSignal?: 'SIGINT' | 'SIGTERM';
+  ignoreHTTPSErrors?: boolean;
+  /** A further worker may have a server of its own, if that follows PORT. */
+  parallel?: boolean;
+  /** This is such a server. */
+  onOwnPort?: boolean;
 }
 
 export interface ServiceConfig extends ProcessConfig {

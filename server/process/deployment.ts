@@ -1,6 +1,7 @@
+import { isDeepStrictEqual } from 'node:util';
 import { HoldframeError } from '../model/errors.js';
 import { poll } from '../system/poll.js';
-import { keyOf, READY_TIMEOUT_MS, titleOf, type Launch, type Launcher, type ProcessPlan } from './launcher.js';
+import { keyOf, READY_TIMEOUT_MS, titleOf, type Launch, type Launcher, type OnDeath } from './launcher.js';
 import { accepts, whyUnready } from './ready.js';
 import { runToEnd, Shell } from './shell.js';
 import { atExit } from './watchdog.js';
@@ -12,6 +13,8 @@ const STOP_COMMAND_TIMEOUT_MS = 30_000;
 /** Something with an address of its own, which `start` and `stop` may bring up and down. */
 export class DeploymentLauncher implements Launcher {
   private launch?: Launch;
+  /** A restart may change the variables or the revision, and what was running must come back as it was. */
+  private first?: Launch;
   /** It was running before the test, so it is left running. */
   private borrowed = false;
   private stopped = false;
@@ -19,14 +22,14 @@ export class DeploymentLauncher implements Launcher {
   private forgetStop?: () => void;
 
   constructor(
-    private readonly plan: ProcessPlan,
     private readonly origin: string,
-    private readonly options: { ignoreHTTPSErrors?: boolean; onDeath(ending: string, tail: string): void },
+    private readonly options: { ignoreHTTPSErrors?: boolean; onDeath: OnDeath },
   ) {}
 
   async start(launch: Launch): Promise<string> {
-    const { config, cwd, revised } = this.plan;
+    const { config, cwd, revised } = launch.plan;
     const first = !this.launch;
+    this.first ??= launch;
     this.launch = launch;
     if (first && config.start && (await accepts(this.origin))) {
       // What is running was not started from this revision, and must not pass for it.
@@ -50,14 +53,14 @@ export class DeploymentLauncher implements Launcher {
   }
 
   async stop(signal: NodeJS.Signals): Promise<void> {
-    const { name, config, cwd } = this.plan;
-    if (!config.stop || !this.launch) return;
+    if (!this.launch?.plan.config.stop) return;
+    const { name, config, cwd } = this.launch.plan;
     const { stopTimeoutMs: timeoutMs = STOP_COMMAND_TIMEOUT_MS } = config;
     const key = `${keyOf(name)}.stop`;
     const env = { ...this.launch.env, HOLDFRAME_SIGNAL: signal };
     this.stopped = true;
     try {
-      await runToEnd(config.stop, { cwd, env, log: this.launch.log, key, timeoutMs });
+      await runToEnd(config.stop!, { cwd, env, log: this.launch.log, key, timeoutMs });
       if (await poll(timeoutMs, async () => !(await accepts(this.origin)) || this.unready(timeoutMs))) return;
       throw new HoldframeError(
         `${key} (${config.stop}) ran, but ${this.origin} still answers after ${timeoutMs} ms. Make it stop the server. ` +
@@ -78,18 +81,20 @@ export class DeploymentLauncher implements Launcher {
   async close(): Promise<void> {
     if (!this.launch) return;
     try {
-      if (this.borrowed && this.stopped) await this.start({ ...this.launch, signal: new AbortController().signal });
+      const changed = !isDeepStrictEqual([this.launch.env, this.launch.plan], [this.first!.env, this.first!.plan]);
+      if (this.borrowed && changed && !this.stopped) await this.stop('SIGKILL');
+      if (this.borrowed && this.stopped) await this.start({ ...this.first!, signal: new AbortController().signal });
       if (!this.borrowed && !this.stopped) await this.stop('SIGKILL');
     } finally {
       this.starter?.closeInput();
-      this.starter = this.launch = undefined;
+      this.starter = this.launch = this.first = undefined;
       this.borrowed = false;
     }
   }
 
   private async awaitReady(signal: AbortSignal): Promise<void> {
     const { starter } = this;
-    const { name, config, hint } = this.plan;
+    const { name, config, hint } = this.launch!.plan;
     const { ready, readyTimeoutMs = config.start ? READY_TIMEOUT_MS : RUNNING_TIMEOUT_MS } = config;
     const deadline = performance.now() + readyTimeoutMs;
     const failed = (): boolean => starter?.ending !== undefined && !starter.succeeded;
@@ -113,7 +118,7 @@ export class DeploymentLauncher implements Launcher {
   }
 
   private async unready(timeoutMs: number): Promise<string | undefined> {
-    const { ready } = this.plan.config;
+    const { ready } = this.launch!.plan.config;
     if (typeof ready !== 'string') return undefined;
     return whyUnready(this.origin, ready, { timeoutMs, ignoreHTTPSErrors: this.options.ignoreHTTPSErrors });
   }

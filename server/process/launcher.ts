@@ -1,8 +1,7 @@
-import type { Env, ServiceConfig } from './config.js';
+import type { Env, Revision, ServiceConfig } from './config.js';
 import type { Log } from './log.js';
 
 export const READY_TIMEOUT_MS = 30_000;
-export const STOP_TIMEOUT_MS = 5000;
 
 /** The app or one of its services, as one side runs it. */
 export interface ProcessPlan {
@@ -15,38 +14,49 @@ export interface ProcessPlan {
   env: Env;
   /** What is already running at its `url` cannot stand in for it. */
   revised: boolean;
+  /** The revision's label. */
+  label?: string;
   /** The folder of the working tree whose place the revision takes. */
   movedFrom?: string;
   /** What to add when it fails to start. */
   hint?: string;
   /** Why it may not be quite the revision. */
   warning?: string;
+  /** The same process in another revision, ready to run. */
+  at?: (revision: Revision) => Promise<ProcessPlan>;
 }
 
 /** What a launcher is given for one start. */
 export interface Launch {
+  plan: ProcessPlan;
   /** `command`, or `start`. */
   command?: string;
+  /** All of its variables. */
   env: Env;
+  /** Those that the config and the spec chose. */
+  chosenEnv: Env;
   log: Log;
   /** Aborted when the test is over. */
   signal: AbortSignal;
 }
 
-/** One way to bring a server up and down: as a child process, or at an address of its own. */
+/** `ending` ends a sentence: `exited with code 1`. `tail` has the last output. */
+export type OnDeath = (ending: string, tail: string) => void;
+
+/** One way to bring a server up and down: as a child process, through the keeper, or at an address of its own. */
 export interface Launcher {
   /** Resolves, once it is ready, to the origin at which it listens. */
   start(launch: Launch): Promise<string>;
   stop(signal: NodeJS.Signals): Promise<void>;
   /** Reports a death that has not been noticed yet. */
   checkAlive(): Promise<void>;
-  /** Leaves the machine as it was before the first start. */
+  /** Ends a test's or a worker's use of it. */
   close(): Promise<void>;
 }
 
 /** How the config names a process: `app`, `app.services.model`. */
-export function keyOf(name: string): string {
-  return name === 'app' ? 'app' : `app.services.${name}`;
+export function keyOf(name: string, config?: ServiceConfig): string {
+  return config?.webServer?.key ?? (name === 'app' ? 'app' : `app.services.${name}`);
 }
 
 /** How a sentence names it. */

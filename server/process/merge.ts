@@ -35,7 +35,7 @@ function conflictIn({ command, url, start, stop, ready }: ProcessConfig): string
 function merge<Config extends ProcessConfig>(name: string, base: Config, over: Config): Config {
   // `command` and `url` are alternatives, so an override that gives one drops the other.
   const dropped = {
-    ...(over.url && { command: undefined }),
+    ...(over.url && { command: undefined, webServer: undefined }),
     ...(over.command && { url: undefined, start: undefined, stop: undefined }),
   };
   return { ...base, ...dropped, ...over, env: mergeEnv(`${keyOf(name)}.env`, base.env, over.env) };

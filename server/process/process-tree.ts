@@ -1,106 +1,81 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { isRunning } from '../system/lock.js';
 import { poll } from '../system/poll.js';
+import { allProcesses, listeningPorts, processInfo, readProc, type ProcessInfo } from '../system/processes.js';
 
 /** Inherited by all that a command starts, so that a child which leaves the process group can still be found. */
 export const TREE_ENV = 'HOLDFRAME_PROCESS';
 
 /** A command's process, and all that it started. */
 export interface ProcessTree {
+  /** The value of TREE_ENV. */
   id: string;
   /** The process group. Unknown until the command has been spawned. */
   group?: number;
-  /** Processes known not to belong, which saves looking at each of them again. */
-  strangers?: Set<number>;
-  /** Those found so far. A child with a group and an environment of its own is known only by its parent. */
-  members?: Set<number>;
+  /** The start of each member found so far, by pid. Another start means that a stranger has reused the pid. */
+  starts: Record<number, number>;
 }
 
-interface Stat {
-  pid: number;
-  parent: number;
-  group: number;
-  dead: boolean;
-  exiting: boolean;
+/** `ownGroup` says that the group is known to be the tree's. Else it counts only while a member is in it. */
+export function membersOf({ id, group, starts }: ProcessTree, ownGroup = false): ProcessInfo[] {
+  const all = allProcesses();
+  const since = starts[group ?? 0] ?? 0;
+  const isKnown = ({ pid, start }: ProcessInfo): boolean =>
+    starts[pid] === start || (start >= since && readProc(`${pid}/environ`).includes(`${TREE_ENV}=${id}`));
+  const known = all.filter(isKnown);
+  const grouped = ownGroup || known.some((member) => member.group === group);
+  const members = withChildren([...known, ...all.filter((other) => grouped && other.group === group)], all);
+  for (const { pid, start } of members) starts[pid] = start;
+  return members;
 }
 
-const HAS_PROC = existsSync('/proc/self/stat');
-const PF_EXITING = 0x4;
-
-export function allPids(): number[] {
-  return HAS_PROC ? readdirSync('/proc').map(Number).filter(Boolean) : [];
+function withChildren(parents: ProcessInfo[], all: ProcessInfo[]): ProcessInfo[] {
+  const found = new Set(parents);
+  for (const { pid } of found) for (const other of all) if (other.parent === pid) found.add(other);
+  return [...found];
 }
 
-/** A dead process is listed until it is reaped, which in a container with no init is never. */
-export function isZombie(pid: number): boolean {
-  return statOf(pid)?.dead ?? false;
+function living(tree: ProcessTree): ProcessInfo[] {
+  return membersOf(tree).filter(({ dead }) => !dead);
 }
 
-/** Whether a member is partway through its exit, with some of its sockets closed and others still open. */
-export function hasExiting(tree: ProcessTree): boolean {
-  return membersOf(tree).some(({ exiting }) => exiting);
-}
-
-function membersOf(tree: ProcessTree): Stat[] {
-  const { id, group, strangers } = tree;
-  const members = (tree.members ??= new Set());
-  return allPids().flatMap((pid) => {
-    const stat = strangers?.has(pid) ? undefined : statOf(pid);
-    if (!stat) return [];
-    const related = stat.group === group || members.has(pid) || members.has(stat.parent);
-    if (!related && !readProc(pid, 'environ').includes(`${TREE_ENV}=${id}`)) return [];
-    members.add(pid);
-    return stat;
-  });
-}
-
-/** What to signal to reach each living member once: the group as a negative id, then those that left it. */
-function targetsOf(tree: ProcessTree): number[] {
-  const { group } = tree;
-  if (!HAS_PROC) return group && isRunning(-group) ? [-group] : [];
-  const living = membersOf(tree).filter(({ dead }) => !dead);
-  return [...new Set(living.map((stat) => (stat.group === group ? -group : stat.pid)))];
-}
-
-/** Returns whether anyone was left to signal. */
+/** Signals each living member once. Returns whether there was one. */
 export function signalTree(tree: ProcessTree, signal: NodeJS.Signals): boolean {
-  const targets = targetsOf(tree);
-  for (const target of targets) {
-    try {
-      process.kill(target, signal);
-    } catch (error) {
-      // ESRCH: it ended meanwhile. EPERM: macOS says so of a group that has only zombies.
-      if (!['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
-    }
-  }
-  return targets.length > 0;
+  const targets = new Set(living(tree).map(({ pid, group }) => (group === tree.group ? -group : pid)));
+  for (const target of targets) send(target, signal);
+  return targets.size > 0;
 }
 
 /** Sends `signal`, and kills whatever is left after `graceMs`. Resolves once all are gone. */
 export async function endTree(tree: ProcessTree, signal: NodeJS.Signals = 'SIGKILL', graceMs = 0): Promise<void> {
   if (signal !== 'SIGKILL') {
     signalTree(tree, signal);
-    await poll(graceMs, () => targetsOf(tree).length === 0);
+    await poll(graceMs, () => living(tree).length === 0);
   }
+  await killServers(tree);
   await poll(10_000, () => !signalTree(tree, 'SIGKILL'));
 }
 
-function statOf(pid: number): Stat | undefined {
-  const stat = readProc(pid, 'stat');
-  if (!stat) return undefined;
-  // The fields are counted from the end of the name, which may hold spaces and brackets.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  const [parent, group, flags, threads] = [1, 2, 6, 17].map((index) => Number(fields[index]));
-  const dead = fields[0] === 'Z' || fields[0] === 'X';
-  // The last thread to go closes the sockets, and the first may be a zombie by then.
-  const exiting = dead ? threads! > 1 : (flags! & PF_EXITING) !== 0;
-  return { pid, parent: parent!, group: group!, dead, exiting };
+/**
+ * Kills what listens while the npm or the shell that wraps it can still reap it. As an orphan it might stay listed, and
+ * a server that keeps its pid in a lock file, as Vite does, would then take it for alive and refuse to start again.
+ */
+async function killServers(tree: ProcessTree): Promise<void> {
+  const members = living(tree);
+  if (members.length < 2) return;
+  const portsOf = listeningPorts();
+  const doomed = withChildren(
+    members.filter(({ pid }) => portsOf(pid).length > 0),
+    members,
+  );
+  for (const { pid } of doomed) send(pid, 'SIGKILL');
+  const wrappers = new Set(members.filter((member) => !doomed.includes(member)).map(({ pid }) => pid));
+  await poll(1000, () => doomed.every(({ pid }) => !wrappers.has(processInfo(pid)?.parent ?? 0)));
 }
 
-function readProc(pid: number, file: string): string {
+function send(target: number, signal: NodeJS.Signals): void {
   try {
-    return readFileSync(`/proc/${pid}/${file}`, 'latin1');
-  } catch {
-    return ''; // It has ended, or it is another user's.
+    process.kill(target, signal);
+  } catch (error) {
+    // ESRCH: it ended meanwhile. EPERM: macOS says so of a group that has only zombies.
+    if (!['ESRCH', 'EPERM'].includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
   }
 }

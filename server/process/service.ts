@@ -1,10 +1,12 @@
 import { HoldframeError, messageOf } from '../model/errors.js';
-import type { Listeners } from '../proxy/listeners.js';
 import { laneOf, type Timeline, type TimelineEvent } from '../model/timeline.js';
-import type { AppContext, Env } from './config.js';
+import type { Listeners } from '../proxy/listeners.js';
 import { within } from '../system/within.js';
 import { CommandLauncher } from './command.js';
+import type { AppContext, Env, Revision } from './config.js';
 import { DeploymentLauncher } from './deployment.js';
+import { envFilesIn, inheritedEnv } from './environment.js';
+import { KeptLauncher } from './kept.js';
 import { keyOf, READY_TIMEOUT_MS, titleOf, type Launcher, type ProcessPlan } from './launcher.js';
 import { RunFolder } from './run-folder.js';
 import { strayPath } from './working-tree-paths.js';
@@ -20,19 +22,31 @@ export interface Surroundings {
   context: Omit<AppContext, 'stateDir'>;
   pointsUrl: string;
   ignoreHTTPSErrors?: boolean;
+  /** Set if the keeper runs it. */
+  keptDir?: string;
+}
+
+/** What a restart changes, until the end of the test. */
+export interface Deploy {
+  env?: Env;
+  revision?: Revision;
+  /** For the timeline. */
+  label?: string;
 }
 
 /** The app or one of its services: its state on disk, its output, and whether it is up. */
 export class Service {
-  private readonly folder = new RunFolder();
-  readonly stateDir = this.folder.stateDir;
+  readonly stateDir: string;
+  /** Every variable that it was given or may have read from a file. */
+  readonly seenEnv: Env[] = [];
   /** The direct address, past the gateway. */
   url: string;
   /** Why it may not be quite the revision. */
   warning?: string;
   private readonly context: AppContext;
   private readonly launcher: Launcher;
-  private readonly log = this.folder.log;
+  private readonly folder: RunFolder;
+  private deployed?: { plan: ProcessPlan; env: Env };
   private observer?: Observer;
   private up = false;
   private seeded = false;
@@ -47,18 +61,15 @@ export class Service {
     readonly plan: ProcessPlan,
     private readonly surroundings: Surroundings,
   ) {
-    this.folder.wipe();
-    this.context = { ...surroundings.context, stateDir: this.stateDir };
-    const { port } = this.context;
+    const { context, keptDir, ignoreHTTPSErrors } = surroundings;
+    this.folder = new RunFolder(keptDir);
+    this.stateDir = this.folder.stateDir;
+    this.context = { ...context, stateDir: this.stateDir };
     const { url } = plan.config;
     const onDeath = this.onDeath.bind(this);
-    this.url = url ?? `http://127.0.0.1:${port}`;
-    this.launcher = url
-      ? new DeploymentLauncher(plan, new URL(url).origin, {
-          ignoreHTTPSErrors: surroundings.ignoreHTTPSErrors,
-          onDeath,
-        })
-      : new CommandLauncher(plan, port, onDeath);
+    this.url = url ?? `http://127.0.0.1:${context.port}`;
+    if (url) this.launcher = new DeploymentLauncher(new URL(url).origin, { ignoreHTTPSErrors, onDeath });
+    else this.launcher = keptDir ? new KeptLauncher(keptDir, onDeath) : new CommandLauncher(context.port, onDeath);
   }
 
   /** Makes it ready for a test. */
@@ -68,7 +79,7 @@ export class Service {
     this.downSpan = undefined;
     if (this.death) throw this.death;
     if (!this.seeded) {
-      this.logStart = this.log.size;
+      this.logStart = this.folder.log.size;
       await this.seed();
     }
     if (!this.up) await this.bringUp();
@@ -82,12 +93,19 @@ export class Service {
     this.observer = undefined;
   }
 
-  /** The next test gets a new process and an empty state directory. */
+  /** The next test gets the side's own revision and, unless the scope is the worker, a new process and no state. */
   async reset(): Promise<void> {
-    this.up = this.seeded = false;
-    this.death = undefined;
+    const { keptDir, listeners } = this.surroundings;
+    const lasting = this.plan.config.scope === 'worker';
+    if (lasting && !keptDir && !this.deployed) return;
+    this.up = false;
+    this.death = this.deployed = undefined;
+    this.seenEnv.length = 0;
+    if (keptDir && !lasting) await this.launcher.stop('SIGKILL');
     await this.launcher.close();
-    this.surroundings.listeners.dropPool(this.plan.name);
+    listeners.dropPool(this.plan.name);
+    if (lasting) return;
+    this.seeded = false;
     this.folder.wipe();
   }
 
@@ -100,7 +118,7 @@ export class Service {
   }
 
   logs(): string {
-    return this.log.read(this.logStart);
+    return this.folder.log.read(this.logStart);
   }
 
   start(): Promise<void> {
@@ -114,9 +132,12 @@ export class Service {
     return this.inTurn(() => this.bringDown(signal, `stop (${signal})`));
   }
 
-  restart(signal: NodeJS.Signals, wipe: boolean): Promise<void> {
+  restart(signal: NodeJS.Signals, wipe: boolean, { env, revision, label }: Deploy = {}): Promise<void> {
     return this.inTurn(async () => {
-      await this.bringDown(signal, `restart (${signal}${wipe ? ', wiped' : ''})`);
+      // The old one goes on serving while the new one is built, as in a real deploy.
+      const plan = revision === undefined ? (this.deployed?.plan ?? this.plan) : await this.plan.at!(revision);
+      await this.bringDown(signal, `restart (${[signal, wipe && 'wiped', label].filter(Boolean).join(', ')})`);
+      if (env ?? revision) this.deployed = { plan, env: { ...this.deployed?.env, ...env } };
       if (wipe) this.folder.wipe();
       await this.bringUp();
     });
@@ -139,16 +160,44 @@ export class Service {
   }
 
   private async bringUp(): Promise<void> {
-    const { name, config } = this.plan;
-    const { listeners, ignoreHTTPSErrors } = this.surroundings;
-    const command =
-      typeof config.command === 'function' ? config.command(this.context) : (config.command ?? config.start);
-    const env = this.env();
-    this.warning = strayPath(this.plan, command, env) ?? this.plan.warning;
-    const origin = await this.launcher.start({ command, env, log: this.log, signal: this.ending.signal });
+    const { plan, env: deployedEnv } = this.deployed ?? { plan: this.plan };
+    const { name, config } = plan;
+    const { webServer } = config;
+    const { context, folder } = this;
+    const { listeners, pointsUrl, keptDir } = this.surroundings;
+    const command = typeof config.command === 'function' ? config.command(context) : (config.command ?? config.start);
+    const chosenEnv = {
+      ...(typeof config.env === 'function' ? config.env(context) : config.env),
+      ...plan.env,
+      ...deployedEnv,
+    };
+    const env = {
+      ...inheritedEnv(plan),
+      ...webServer?.env,
+      // A `webServer` on its fixed port knows that port, and may start other servers that would all take PORT.
+      ...(!keptDir && { PORT: String(context.port) }),
+      HOLDFRAME_STATE_DIR: this.stateDir,
+      HOLDFRAME_POINTS: pointsUrl,
+      ...chosenEnv,
+    };
+    this.seenEnv.push(env, ...envFilesIn(plan.cwd));
+    this.warning = strayPath(plan, command, chosenEnv) ?? plan.warning;
+    const origin = await this.launcher.start({
+      plan,
+      command,
+      env,
+      chosenEnv,
+      log: folder.log,
+      signal: this.ending.signal,
+    });
     this.url = config.url ?? origin;
     this.up = true;
-    listeners.forward(name, { url: origin, deployment: config.url !== undefined, ignoreHTTPSErrors });
+    listeners.forward(name, {
+      url: webServer?.servesOrigin === false ? (webServer.origin ?? origin) : origin,
+      origin: webServer?.origin,
+      deployment: config.url !== undefined,
+      ignoreHTTPSErrors: this.surroundings.ignoreHTTPSErrors,
+    });
     if (this.downSpan) this.downSpan.endMs = this.observer?.timeline.now();
     this.downSpan = undefined;
   }
@@ -170,14 +219,6 @@ export class Service {
     if (!this.observer) this.death = error;
     this.observer?.timeline.add({ lane: laneOf(name), kind: 'exit', label: ending, failed: true });
     this.observer?.onDeath(error);
-  }
-
-  private env(): Env {
-    const { config, env: ofRevision } = this.plan;
-    const own = typeof config.env === 'function' ? config.env(this.context) : (config.env ?? {});
-    const { port, stateDir } = this.context;
-    const { pointsUrl } = this.surroundings;
-    return { PORT: String(port), HOLDFRAME_STATE_DIR: stateDir, HOLDFRAME_POINTS: pointsUrl, ...own, ...ofRevision };
   }
 
   private async seed(): Promise<void> {

@@ -1,16 +1,16 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
-import { npmRunPath } from 'npm-run-path';
 import { HoldframeError } from '../model/errors.js';
 import type { Env } from './config.js';
 import { within } from '../system/within.js';
-import { allPids, endTree, TREE_ENV, hasExiting, isZombie, type ProcessTree } from './process-tree.js';
+import { processInfo } from '../system/processes.js';
+import { endTree, membersOf, TREE_ENV, type ProcessTree } from './process-tree.js';
 import type { Log } from './log.js';
-import { atExit } from './watchdog.js';
+import { atExit, publishChores } from './watchdog.js';
 
 export interface ShellOptions {
   cwd: string;
-  /** Over this process's own. An undefined value unsets. */
+  /** All of its variables. */
   env: Env;
   log: Log;
 }
@@ -31,20 +31,20 @@ export class Shell {
   constructor(command: string, { cwd, env, log }: ShellOptions) {
     this.log = log;
     this.logStart = log.size;
-    this.tree = { id: randomUUID(), strangers: new Set(allPids()) };
+    this.tree = { id: randomUUID(), starts: {} };
     // The watchdog learns the id first, in case this process is killed before it can tell it the group.
-    const forgetId = atExit({ kill: this.tree });
+    const forget = atExit({ kill: this.tree });
     const child = spawn(command, {
       shell: true,
       detached: true,
       cwd,
-      env: { ...inheritedEnv(cwd), ...env, [TREE_ENV]: this.tree.id } as NodeJS.ProcessEnv,
+      env: { ...env, [TREE_ENV]: this.tree.id } as NodeJS.ProcessEnv,
       // Input stays open, since some dev servers take its end as the order to quit.
       stdio: ['pipe', log.fd, log.fd],
     });
     this.tree.group = child.pid;
-    const forget = atExit({ kill: this.tree });
-    forgetId();
+    if (child.pid) this.tree.starts[child.pid] = processInfo(child.pid)?.start ?? 0;
+    publishChores();
     this.disown = () => {
       forget();
       child.unref();
@@ -58,6 +58,8 @@ export class Shell {
       child.once('exit', (code, signal) => {
         this.ending = signal ? `was killed by ${signal}` : `exited with code ${code}`;
         this.succeeded = code === 0;
+        // From now on the group's id could pass to a stranger, so what is left in the group is noted while that is sure.
+        if (membersOf(this.tree, !processInfo(child.pid!)).length > 0) publishChores();
         resolve();
       });
     });
@@ -65,12 +67,12 @@ export class Shell {
 
   /** True from the moment of its death, even before Node has reported that. */
   get dead(): boolean {
-    return this.ending !== undefined || this.tree.group === undefined || isZombie(this.tree.group);
+    return this.ending !== undefined || this.tree.group === undefined || Boolean(processInfo(this.tree.group)?.dead);
   }
 
   /** It, or something that it started, is in the middle of its exit. */
   get exiting(): boolean {
-    return hasExiting(this.tree);
+    return membersOf(this.tree).some(({ exiting }) => exiting);
   }
 
   output(): string {
@@ -103,16 +105,4 @@ export async function runToEnd(
     ? `${shell.ending}.`
     : `did not finish in ${options.timeoutMs} ms. If it needs longer, raise ${options.key}TimeoutMs.`;
   throw new HoldframeError(`${options.key} (${command}) ${what}\n${shell.tail()}`);
-}
-
-function inheritedEnv(cwd: string): Env {
-  return {
-    PYTHONUNBUFFERED: '1',
-    ...process.env,
-    PATH: npmRunPath({ cwd, addExecPath: false }),
-    PWD: cwd,
-    // Playwright sets these for its workers.
-    FORCE_COLOR: undefined,
-    DEBUG_COLORS: undefined,
-  };
 }

@@ -1,11 +1,15 @@
+import path from 'node:path';
 import { HoldframeError, nearestWord } from '../model/errors.js';
 import { Listeners } from '../proxy/listeners.js';
 import { poll } from '../system/poll.js';
 import { lock, type Release } from '../system/lock.js';
 import { claimPort, isFree, slotsOf } from '../system/ports.js';
+import type { Env } from './config.js';
+import { keptDirOf } from './kept.js';
 import { keyOf, type ProcessPlan } from './launcher.js';
 import { portOf } from './ready.js';
 import { Service, type Observer } from './service.js';
+import { fixedPort } from './web-server.js';
 
 const TURN_TIMEOUT_MS = 600_000;
 
@@ -18,6 +22,7 @@ export class Stack {
   /** Some of it has `scope: 'worker'`, so the addresses must outlast a test. */
   readonly lasting: boolean;
   private readonly releases: Release[] = [];
+  private turn?: Release;
 
   constructor(private readonly plans: ProcessPlan[]) {
     this.lasting = plans.some(({ config }) => config.scope === 'worker');
@@ -28,6 +33,10 @@ export class Stack {
     await this.awaitTurn();
     const slots = slotsOf(this.plans.map(({ name }) => name));
     for (const { name, config } of this.plans) {
+      if (config.webServer) {
+        this.urls.set(name, config.webServer.origin ?? '');
+        continue;
+      }
       const origin = await this.listeners.open(name, config.gatewayPort ?? (await this.claim(slots.get(name))));
       const { pathname, search } = new URL(config.url ?? origin);
       this.urls.set(name, origin + (pathname === '/' ? '' : pathname) + search);
@@ -35,17 +44,31 @@ export class Stack {
     const pointsUrl = await this.listeners.openPoints();
     const services = Object.fromEntries(this.urls);
     for (const plan of this.plans) {
-      const port = plan.config.url ? portOf(new URL(plan.config.url)) : await this.claim();
+      const { config } = plan;
+      const keptDir = isKept(plan) ? await keptDirOf(plan) : undefined;
+      const port = config.url ? portOf(new URL(config.url)) : keptDir ? fixedPort(config) : await this.claim();
       const context = { port, url: this.urls.get(plan.name)!, services };
-      this.services.push(new Service(plan, { listeners: this.listeners, context, pointsUrl, ignoreHTTPSErrors }));
+      this.services.push(
+        new Service(plan, { listeners: this.listeners, context, pointsUrl, ignoreHTTPSErrors, keptDir }),
+      );
     }
   }
 
-  /** The services start together. The app follows, since it may call them as it starts. */
+  /** The services start together. The app follows, since it may call them as it starts. A `webServer` list keeps its order. */
   async begin(observer: Observer): Promise<void> {
-    const app = this.service('app');
-    await settleAll(this.services.filter((service) => service !== app).map((service) => service.begin(observer)));
-    await app.begin(observer);
+    const kept = this.plans.find(isKept);
+    if (kept) this.turn = await takeTurn(kept);
+    const rank = ({ plan }: Service): number => plan.config.webServer?.order ?? (plan.name === 'app' ? Infinity : -1);
+    for (const turn of [...new Set(this.services.map(rank))].sort((a, b) => a - b)) {
+      await settleAll(
+        this.services.filter((service) => rank(service) === turn).map((service) => service.begin(observer)),
+      );
+    }
+  }
+
+  /** The variables that its processes were given, any of which may be a secret. */
+  passedEnv(): Env[] {
+    return this.services.flatMap(({ seenEnv }) => seenEnv);
   }
 
   /** Ends a test's use of it. All are checked before any is stopped, since one might crash on losing another. */
@@ -55,14 +78,14 @@ export class Stack {
 
   /** Stops what lasts only for one test. */
   async reset(): Promise<void> {
-    await settleAll(this.services.filter(({ plan }) => plan.config.scope !== 'worker').map((one) => one.reset()));
+    await settleAll(this.services.map((service) => service.reset())).finally(this.turn);
   }
 
   async close(): Promise<void> {
     try {
       await settleAll([...this.services.map((service) => service.close()), this.listeners.close()]);
     } finally {
-      for (const release of this.releases) release();
+      for (const release of [...this.releases, this.turn]) release?.();
     }
   }
 
@@ -102,6 +125,15 @@ export class Stack {
       );
     }
   }
+}
+
+function isKept({ config: { webServer } }: ProcessPlan): boolean {
+  return webServer !== undefined && !webServer.onOwnPort;
+}
+
+/** The servers on fixed ports serve one test at a time. Whoever has the turn is a test, whose time-out bounds the wait. */
+export async function takeTurn(plan: ProcessPlan): Promise<Release | undefined> {
+  return lock(path.dirname(await keptDirOf(plan)), Infinity);
 }
 
 /** Like Promise.all, but nothing is still under way when it throws. */

@@ -22,9 +22,10 @@ const or = (isShort: (value: unknown) => boolean, long: object, shape: z.ZodType
 
 /** An object whose keys are all optional. An unknown one is answered with the nearest. */
 function keys<T>(shape: Record<keyof T, z.ZodType>, what?: string): z.ZodObject {
+  const known = Object.keys(shape).filter((key) => key !== 'webServer');
   const error = ({ code, input }: z.core.$ZodRawIssue): string | undefined => {
     try {
-      return what && code === 'invalid_type' ? must(what).error : void checkKeys('{}', input, Object.keys(shape));
+      return what && code === 'invalid_type' ? must(what).error : void checkKeys('{}', input, known);
     } catch (problem) {
       return messageOf(problem);
     }
@@ -70,6 +71,7 @@ const PROCESS: Record<keyof ProcessConfig, z.ZodType> = {
   seed: z.custom(isFunction, must('a function')),
   scope: choice('test', 'worker'),
   gatewayPort: upTo(65_535),
+  webServer: z.custom((value) => 'order' in Object(value), '{} belongs at the top of the config, beside `use`.'),
 };
 
 const service = keys({ ...PROCESS, source: choice('revision', 'working-tree') });

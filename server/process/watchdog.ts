@@ -27,9 +27,9 @@ let watchdog: Socket | undefined;
 /** Has the chore done when this process ends, however it ends. Returns the function that calls that off. */
 export function atExit(chore: Chore): () => void {
   chores.add(chore);
-  publish();
+  publishChores();
   return () => {
-    if (chores.delete(chore)) publish();
+    if (chores.delete(chore)) publishChores();
   };
 }
 
@@ -41,7 +41,7 @@ export function doChores(list: Chore[]): void {
       const deadline = performance.now() + 2000;
       while (signalTree(chore.kill, 'SIGKILL') && performance.now() < deadline);
     } else if ('run' in chore) {
-      const env = { ...process.env, ...chore.env } as NodeJS.ProcessEnv;
+      const env = chore.env as NodeJS.ProcessEnv;
       spawnSync(chore.run, { shell: true, cwd: chore.cwd, env, stdio: 'ignore', timeout: 30_000 });
     } else {
       rmSync(chore.remove, { recursive: true, force: true, maxRetries: 3 });
@@ -49,9 +49,10 @@ export function doChores(list: Chore[]): void {
   }
 }
 
-function publish(): void {
+/** Tells the watchdog of the chores as they are now. */
+export function publishChores(): void {
   watchdog ??= startWatchdog();
-  watchdog.write(`${JSON.stringify([...chores], (_, value: unknown) => (value instanceof Set ? undefined : value))}\n`);
+  watchdog.write(`${JSON.stringify([...chores])}\n`);
 }
 
 function startWatchdog(): Socket {
@@ -69,7 +70,7 @@ function startWatchdog(): Socket {
   process.once('exit', () => {
     doChores([...chores]);
     chores.clear();
-    publish();
+    publishChores();
   });
   return input;
 }

@@ -27,7 +27,7 @@ function dirLabel(configDir: string, dir: string): string {
     : path.basename(absolute);
 }
 
-function envLabel(env: Env): string {
+export function envLabel(env: Env): string {
   const shown = ([name, value]: [string, Env[string]]): string => {
     if (value === undefined) return `no ${name}`;
     return HARMLESS.test(String(value)) && !/key|secret|token|pass|pin/i.test(name) ? `${name}=${value}` : `${name}=…`;

@@ -25,7 +25,14 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
   for (const [name, config] of processesAt(project, source)) {
     const cwd = cwdOf(project, config);
     const follows = followsRevision(config);
-    const plan: ProcessPlan = { name, config, cwd, env: follows ? env : {}, revised: follows && revised };
+    const plan: ProcessPlan = {
+      name,
+      config,
+      cwd,
+      env: follows ? env : {},
+      revised: follows && revised,
+      label: source.info.label,
+    };
     plans.push(plan);
     if (!follows || !isWithin(from, cwd)) continue;
     plan.cwd = path.join(to, path.relative(from, cwd));
@@ -104,5 +111,7 @@ function checkCwd({ name, config, cwd, revised }: ProcessPlan, { info }: Source)
   if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
   const remedy = name === 'app' ? '' : " To run it from today's files on both sides, give it `source: 'working-tree'`.";
   const where = revised ? `in the revision ${info.label}.${remedy}` : `at ${cwd}.`;
-  throw new HoldframeError(`${keyOf(name)}.cwd is '${config.cwd ?? '.'}', but there is no such folder ${where}`);
+  throw new HoldframeError(
+    `${keyOf(name, config)}.cwd is '${config.cwd ?? '.'}', but there is no such folder ${where}`,
+  );
 }

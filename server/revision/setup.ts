@@ -1,3 +1,4 @@
+import { inheritedEnv } from '../process/environment.js';
 import { keyOf, type ProcessPlan } from '../process/launcher.js';
 import { RunFolder } from '../process/run-folder.js';
 import { runToEnd } from '../process/shell.js';
@@ -8,7 +9,7 @@ export async function runSetup({ name, config, cwd }: Pick<ProcessPlan, 'name' |
   const { setup, setupTimeoutMs: timeoutMs = 600_000 } = config;
   if (!setup) return;
   const folder = new RunFolder();
-  const options = { cwd, env: {}, log: folder.log, key: `${keyOf(name)}.setup`, timeoutMs };
+  const options = { cwd, env: inheritedEnv({ cwd }), log: folder.log, key: `${keyOf(name)}.setup`, timeoutMs };
   // Two runs in one folder must not install or build over each other.
   await exclusively(`setup ${cwd}`, () => runToEnd(setup, options)).finally(() => folder.remove());
 }

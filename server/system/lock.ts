@@ -2,6 +2,7 @@ import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 import path from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { poll } from './poll.js';
+import { processInfo } from './processes.js';
 import { digest, scratchDir } from './paths.js';
 
 // Locks between processes. A claim is a file named after its key and its owner, so that of a killed owner is seen to
@@ -10,10 +11,11 @@ import { digest, scratchDir } from './paths.js';
 export type Release = () => void;
 
 let serial = 0;
+const ownStart = startOf(process.pid);
 
 /** Files a claim that excludes nobody by itself. */
 export function claim(key: string): Release {
-  const file = path.join(scratchDir('locks'), `${digest(key)}.${process.pid}.${serial++}`);
+  const file = path.join(scratchDir('locks'), `${digest(key)}.${process.pid}.${serial++}.${ownStart}`);
   writeFileSync(file, '');
   return () => rmSync(file, { force: true });
 }
@@ -23,8 +25,9 @@ export function liveClaims(key: string): number {
   const wanted = digest(key);
   let count = 0;
   for (const name of readdirSync(dir)) {
-    const [claimed, pid] = name.split('.');
-    if (!isRunning(Number(pid))) rmSync(path.join(dir, name), { force: true });
+    const [claimed, pid, , start] = name.split('.');
+    if (!isRunning(Number(pid)) || (claimed === wanted && startOf(Number(pid)) !== Number(start)))
+      rmSync(path.join(dir, name), { force: true });
     else if (claimed === wanted) count++;
   }
   return count;
@@ -53,8 +56,14 @@ export async function exclusively<T>(key: string, work: () => Promise<T>): Promi
   }
 }
 
+/** Tells an owner from a later process with its id. */
+function startOf(pid: number): number | undefined {
+  const info = processInfo(pid);
+  return info?.dead ? undefined : info?.start;
+}
+
 /** Whether a process of this user has that id. */
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch {

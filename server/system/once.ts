@@ -4,6 +4,7 @@ import { existsSync, readdirSync, readFileSync, renameSync, rmSync, statSync, wr
 import path from 'node:path';
 import { HoldframeError } from '../model/errors.js';
 import { exclusively } from './lock.js';
+import { processInfo, readProc } from './processes.js';
 import { digest, scratchDir } from './paths.js';
 
 const KEEP_MS = 24 * 3600_000;
@@ -60,10 +61,9 @@ let ownRun: string | undefined;
 export function plainRunId(): string {
   if (ownRun) return ownRun;
   const { ppid } = process;
-  const proc = (file: string): string => readFileSync(`/proc/${ppid}/${file}`, 'utf8');
-  const parent = existsSync(`/proc/${ppid}/stat`)
-    ? `${proc('stat').split(') ').at(-1)!.split(' ')[19]} ${proc('cmdline').replaceAll('\0', ' ')}`
-    : execFileSync('ps', ['-ww', '-o', 'lstart=,command=', '-p', String(ppid)], { encoding: 'utf8' });
-  const reruns = process.env.PWTEST_WATCH || / (--ui|test-server)\b/.test(parent);
-  return (ownRun = reruns ? randomUUID() : `${ppid} ${parent}`);
+  const command =
+    readProc(`${ppid}/cmdline`).replaceAll('\0', ' ') ||
+    execFileSync('ps', ['-ww', '-o', 'command=', '-p', String(ppid)], { encoding: 'utf8' });
+  const reruns = process.env.PWTEST_WATCH || / (--ui|test-server)\b/.test(command);
+  return (ownRun = reruns ? randomUUID() : `${ppid} ${processInfo(ppid)?.start}`);
 }

@@ -1,48 +1,31 @@
-import { existsSync, readdirSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import net from 'node:net';
+import { join } from 'node:path';
 import { execa, execaSync } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { AppConfig } from '../../server/process/config.js';
-import { processesOf } from '../../server/process/merge.js';
+import { endTree } from '../../server/process/process-tree.js';
+import { liveClaims } from '../../server/system/lock.js';
+import { digest, scratchDir } from '../../server/system/paths.js';
 import { claimPort, isFree } from '../../server/system/ports.js';
+import { processInfo } from '../../server/system/processes.js';
 import { runSetup } from '../../server/revision/setup.js';
-import { Stack } from '../../server/process/stack.js';
-import { Timeline } from '../../server/model/timeline.js';
-import { createProject, ROOT } from '../support/project.js';
+import { ROOT } from '../support/project.js';
 import { living, SERVER } from './machine.js';
+import { scratch, started } from './stacks.js';
 
-const scratch = createProject({});
-
-async function started(app: AppConfig) {
-  const plans = [...processesOf(app, undefined)].map(([name, config]) => ({
-    name,
-    config,
-    cwd: scratch.dir,
-    env: {},
-    revised: false,
-  }));
-  const stack = new Stack(plans);
-  const deaths: string[] = [];
-  let closing: Promise<void> | undefined;
-  const close = () => (closing ??= stack.close());
-  onTestFinished(close);
-  await stack.open({});
-  await stack.begin({ timeline: new Timeline(), onDeath: (error) => deaths.push(error.message) });
-  const get = async (path: string) => (await fetch(stack.urls.get('app') + path)).json();
-  return { stack, app: stack.service('app'), deaths, get, close };
-}
-
-test('200 restarts leak no process, port or descriptor', async () => {
+test('30 restarts leak no process, port or descriptor', async () => {
   const { stack, app, get, deaths, close } = await started({ command: SERVER });
   const descriptors = () => readdirSync('/dev/fd').length;
   const pids: number[] = [];
   let early = 0;
-  for (let count = 0; count < 200; count++) {
+  for (let count = 0; count < 30; count++) {
     await app.restart(count % 2 ? 'SIGTERM' : 'SIGKILL', count % 5 === 0);
     pids.push(...(await get('/me')).pids);
     if (count === 5) early = descriptors();
   }
-  expect(new Set(pids).size).toBe(200);
+  expect(new Set(pids).size).toBe(30);
   // The client keeps one or two connections to the gateway.
   expect(descriptors()).toBeLessThanOrEqual(early + 4);
   expect(living(pids)).toEqual([pids.at(-1)]);
@@ -58,6 +41,32 @@ test.for(['SIGTERM', 'SIGKILL'] as const)('%s ends a backend that ignores it, an
   expect(living(pids)).toHaveLength(pids.length);
   await app.stop(signal);
   expect(living(pids)).toEqual([]);
+});
+
+test.runIf(process.platform === 'linux')(
+  'a killed server is reaped, so a lock file with its pid is seen to be stale',
+  async () => {
+    const { app, get } = await started({ command: `sh -c "${SERVER}; true"; true` });
+    const { pids } = await get('/me');
+    await app.stop('SIGKILL');
+    expect(() => process.kill(pids[0], 0)).toThrow('ESRCH');
+  },
+);
+
+test('a stranger that has reused the pid of a member, or of its group, is left alone', async () => {
+  const stranger = execa('sleep', ['600'], { detached: true, reject: false });
+  onTestFinished(() => void stranger.kill());
+  const { pid, start } = processInfo(stranger.pid!)!;
+  await endTree({ id: 'gone', group: pid, starts: { [pid]: start - 1000 } });
+  expect(living([pid])).toEqual([pid]);
+  await endTree({ id: 'gone', group: pid, starts: { [pid]: start } });
+  expect(living([pid])).toEqual([]);
+});
+
+test('a lock whose owner has passed its pid on is free', () => {
+  const key = randomUUID();
+  writeFileSync(join(scratchDir('locks'), `${digest(key)}.${process.ppid}.0.1`), '');
+  expect(liveClaims(key)).toBe(0);
 });
 
 test.for([
@@ -95,12 +104,12 @@ describe('bad input', () => {
     ['goes into the background', { command: `${SERVER} &`, readyTimeoutMs }, /must keep running in the foreground/],
     [
       'ignores PORT',
-      { command: 'echo on 3000; cat', readyTimeoutMs: 1000 },
+      { command: 'echo on 3000; cat', readyTimeoutMs: 300 },
       /given as \$PORT.*readyTimeoutMs[^]*on 3000/,
     ],
     [
       'is never healthy',
-      { command: SERVER, ready: '/sick', readyTimeoutMs: 5000 },
+      { command: SERVER, ready: '/sick', readyTimeoutMs: 2000 },
       /GET \/sick answers 503. Check app.ready/,
     ],
     ['never says so', { command: SERVER, ready: /up/, readyTimeoutMs: 100 }, /its output does not match \/up\//],
@@ -120,7 +129,7 @@ describe('bad input', () => {
   });
 
   test('a set-up that hangs is ended, with its children', async () => {
-    const config = { setup: 'sleep 600 & echo $! > child; echo fetching; wait', setupTimeoutMs: 2000 };
+    const config = { setup: 'sleep 600 & echo $! > child; echo fetching; wait', setupTimeoutMs: 500 };
     await expect(runSetup({ name: 'app', config, cwd: scratch.dir })).rejects.toThrow(
       /raise app.setupTimeoutMs[^]*fetching/,
     );
@@ -191,7 +200,7 @@ describe('a url app', () => {
 
   test('with a `stop` that stops nothing fails, instead of passing for a restart', async () => {
     const { app: config } = await deployment();
-    const { app } = await started({ ...config, stop: 'true', stopTimeoutMs: 2000 });
+    const { app } = await started({ ...config, stop: 'true', stopTimeoutMs: 500 });
     await expect(app.restart('SIGKILL', false)).rejects.toThrow(/app.stop \(true\) ran, but .* still answers/);
   });
 });

@@ -64,10 +64,24 @@ test('a service restarts by itself', async ({ request, backend }) => {
   expect(backend.logs('model')).toContain(`listening as ${later[1]}`);
 });
 
+test('a restart deploys other variables or another revision, and keeps the state', async ({
+  request,
+  backend,
+}, testInfo) => {
+  const me = async () => (await request.get('/me')).json();
+  await backend.restart({ env: { BUILD: '2', KEPT: undefined } });
+  await backend.restart({ revision: { dir: testInfo.outputPath(), env: { OWN: 'yes' } } });
+  const { env, cwd } = await me();
+  expect([env.BUILD, env.OWN, env.KEPT, cwd]).toEqual(['2', 'yes', undefined, testInfo.outputPath()]);
+  expect(await (await request.get('/notes')).json()).toBe('seed ');
+});
+
 test('a wrong call says what is right', async ({ backend }) => {
   await expect(backend.restart({ service: 'modle' })).rejects.toThrow("Did you mean 'model'?");
   await expect(backend.restart({ whipe: true } as never)).rejects.toThrow('Did you mean `wipe`?');
   await expect(backend.stop({ signal: 'KILL' } as never)).rejects.toThrow("Use one of 'SIGKILL', 'SIGTERM'");
+  await expect(backend.restart({ env: { A: true } } as never)).rejects.toThrow('env.A must be a string');
+  await expect(backend.restart({ revision: './nowhere' })).rejects.toThrow('is not a directory');
   await expect(backend.start()).rejects.toThrow('already running');
 });
 
@@ -87,11 +101,13 @@ for (const scope of ['test', 'worker'] as const) {
     test('one test leaves state, and the backend stopped', async ({ request, backend }) => {
       expect(await (await request.post('/notes')).json()).toBe('seed x');
       ({ stateDir } = backend);
+      await backend.restart({ env: { KEPT: 'deployed' } });
       await backend.stop();
     });
 
     test('the next finds it running', async ({ request }) => {
       expect(await (await request.get('/notes')).json()).toBe(scope === 'worker' ? 'seed x' : 'seed ');
+      expect((await (await request.get('/me')).json()).env.KEPT).toBe('app');
       expect(existsSync(stateDir)).toBe(scope === 'worker');
     });
   });
