@@ -1,5 +1,5 @@
 import { poll } from '../system/poll.js';
-import { allProcesses, listeningPorts, processInfo, readProc, type ProcessInfo } from '../system/processes.js';
+import { listeningPorts, processesSince, processInfo, readProc, type ProcessInfo } from '../system/processes.js';
 
 /** Inherited by all that a command starts, so that a child which leaves the process group can still be found. */
 export const TREE_ENV = 'HOLDFRAME_PROCESS';
@@ -16,10 +16,9 @@ export interface ProcessTree {
 
 /** `ownGroup` says that the group is known to be the tree's. Else it counts only while a member is in it. */
 export function membersOf({ id, group, starts }: ProcessTree, ownGroup = false): ProcessInfo[] {
-  const all = allProcesses();
-  const since = starts[group ?? 0] ?? 0;
+  const all = processesSince(starts[group ?? 0] ?? 0);
   const isKnown = ({ pid, start }: ProcessInfo): boolean =>
-    starts[pid] === start || (start >= since && readProc(`${pid}/environ`).includes(`${TREE_ENV}=${id}`));
+    starts[pid] === start || readProc(`${pid}/environ`).includes(`${TREE_ENV}=${id}`);
   const known = all.filter(isKnown);
   const grouped = ownGroup || known.some((member) => member.group === group);
   const members = withChildren([...known, ...all.filter((other) => grouped && other.group === group)], all);

@@ -39,6 +39,8 @@ export class Service {
   readonly stateDir: string;
   /** Every variable that it was given or may have read from a file. */
   readonly seenEnv: Env[] = [];
+  /** Of those, the ones that `env`, the revision and restarts gave it. */
+  readonly chosenEnv: Env[] = [];
   /** The direct address, past the gateway. */
   url: string;
   /** Why it may not be quite the revision. */
@@ -100,7 +102,7 @@ export class Service {
     if (lasting && !keptDir && !this.deployed) return;
     this.up = false;
     this.death = this.deployed = undefined;
-    this.seenEnv.length = 0;
+    this.seenEnv.length = this.chosenEnv.length = 0;
     if (keptDir && !lasting) await this.launcher.stop('SIGKILL');
     await this.launcher.close();
     listeners.dropPool(this.plan.name);
@@ -181,6 +183,7 @@ export class Service {
       ...chosenEnv,
     };
     this.seenEnv.push(env, ...envFilesIn(plan.cwd));
+    this.chosenEnv.push(chosenEnv);
     this.warning = strayPath(plan, command, chosenEnv) ?? plan.warning;
     const origin = await this.launcher.start({
       plan,

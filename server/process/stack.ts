@@ -4,7 +4,6 @@ import { Listeners } from '../proxy/listeners.js';
 import { poll } from '../system/poll.js';
 import { lock, type Release } from '../system/lock.js';
 import { claimPort, isFree, slotsOf } from '../system/ports.js';
-import type { Env } from './config.js';
 import { keptDirOf } from './kept.js';
 import { keyOf, type ProcessPlan } from './launcher.js';
 import { portOf } from './ready.js';
@@ -64,11 +63,6 @@ export class Stack {
         this.services.filter((service) => rank(service) === turn).map((service) => service.begin(observer)),
       );
     }
-  }
-
-  /** The variables that its processes were given, any of which may be a secret. */
-  passedEnv(): Env[] {
-    return this.services.flatMap(({ seenEnv }) => seenEnv);
   }
 
   /** Ends a test's use of it. All are checked before any is stopped, since one might crash on losing another. */

@@ -17,9 +17,19 @@ const HAS_PROC = existsSync('/proc/self/stat');
 const PF_EXITING = 0x4;
 const TCP_LISTEN = '0A';
 
-export function allProcesses(): ProcessInfo[] {
-  if (!HAS_PROC) return fromPs('-A');
-  return readdirSync('/proc').flatMap((name) => (Number(name) && processInfo(Number(name))) || []);
+/** The start of each process at the last look, which spares reading the old ones again and again. */
+let starts = new Map<number, number>();
+
+export function processesSince(since: number): ProcessInfo[] {
+  if (!HAS_PROC) return fromPs('-A').filter(({ start }) => start >= since);
+  const pids = readdirSync('/proc').map(Number).filter(Boolean);
+  const old = pids.filter((pid) => starts.get(pid)! < since);
+  const read = pids.flatMap((pid) => (starts.get(pid)! < since ? [] : (processInfo(pid) ?? [])));
+  starts = new Map([
+    ...old.map((pid) => [pid, starts.get(pid)!] as const),
+    ...read.map(({ pid, start }) => [pid, start] as const),
+  ]);
+  return read.filter(({ start }) => start >= since);
 }
 
 export function processInfo(pid: number): ProcessInfo | undefined {
