@@ -1,12 +1,10 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
-import { checkKeys, HoldframeError, messageOf } from './errors.js';
+import { checkKeys, checkStatus, HoldframeError, messageOf } from './errors.js';
 import type { Answer, Exchange } from './exchange.js';
 
 export function checkAnswer(answer: Answer): void {
   checkKeys('respond()', answer, ['status', 'headers', 'body']);
-  if (!Number.isInteger(answer.status) || answer.status < 200 || answer.status > 599) {
-    throw new HoldframeError(`\`status\` in respond() is ${answer.status}. Use a whole number from 200 to 599.`);
-  }
+  checkStatus('`status` in respond()', answer.status ?? null);
   for (const [name, values] of Object.entries(answer.headers ?? {})) {
     try {
       validateHeaderName(name);

@@ -1,4 +1,4 @@
-import { distance as editDistance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 
 /** A mistake in a call, a config or the app's set-up. Its message names the cause and the remedy. */
 export class HoldframeError extends Error {
@@ -30,17 +30,33 @@ export function checkChoice(where: string, value: unknown, allowed: readonly str
 }
 
 /** Throws unless `value` is absent or a whole number from `least`. */
-export function checkCount(where: string, value: unknown, least: number): void {
-  if (value === undefined || (Number.isInteger(value) && (value as number) >= least)) return;
+export function checkCount(where: string, value: unknown, least: number, most = Infinity): void {
+  if (value === undefined || (Number.isInteger(value) && (value as number) >= least && (value as number) <= most))
+    return;
   const shown = typeof value === 'number' ? value : JSON.stringify(value);
-  throw new HoldframeError(`${where} is ${shown}. Use a whole number from ${least}.`);
+  throw new HoldframeError(
+    `${where} is ${shown}. Use a whole number from ${least}${most < Infinity ? ` to ${most}` : ''}.`,
+  );
+}
+
+/** A timer that is set to more fires at once. */
+export const LONGEST_MS = 2 ** 31 - 1;
+
+export function checkDuration(where: string, ms: unknown, least: number): void {
+  checkCount(where, ms, least, (ms as number) > LONGEST_MS ? LONGEST_MS : Infinity);
+}
+
+export function checkStatus(where: string, status: unknown): void {
+  checkCount(where, status, 200, 599);
+}
+
+export function checkFlag(where: string, value: unknown): void {
+  if (value === undefined || typeof value === 'boolean') return;
+  throw new HoldframeError(`${where} is ${JSON.stringify(value)}. Use true or false.`);
 }
 
 /** The known word that `word` is most likely a typo of. */
 export function nearestWord(word: string, known: readonly string[]): string | undefined {
-  const ranked = known
-    .map((candidate) => ({ candidate, distance: editDistance(word.toLowerCase(), candidate.toLowerCase()) }))
-    .filter(({ candidate, distance }) => distance <= 2 || candidate.startsWith(word))
-    .sort((a, b) => a.distance - b.distance);
-  return ranked[0]?.candidate;
+  const editsTo = (candidate: string): number => distance(word.toLowerCase(), candidate.toLowerCase());
+  return known.filter((one) => editsTo(one) <= 2 || one.startsWith(word)).sort((a, b) => editsTo(a) - editsTo(b))[0];
 }

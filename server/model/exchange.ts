@@ -1,8 +1,6 @@
 import type { IncomingHttpHeaders } from 'node:http';
 import { Body } from './body.js';
 import type { Format } from './format.js';
-import type { Piece } from '../session/queue/piece.js';
-import type { FrameQueue } from '../session/queue/queue.js';
 import type { Limits } from './limits.js';
 
 export type CutSide = 'both' | 'client' | 'server';
@@ -18,11 +16,7 @@ export interface Answer {
 /** The handles on a connection. Each acts at once; `flushed` waits for the effect. */
 export interface Link {
   readonly exchange: Exchange;
-  /** One for a response, two for a WebSocket. */
-  readonly queues: FrameQueue[];
   cut(side: CutSide): void;
-  /** Ends a stream cleanly, without this piece or anything behind it. */
-  end(piece: Piece): void;
   answer(answer: Answer): void;
   /** Silences it both ways until the returned function is called. */
   stall(): () => void;
@@ -39,11 +33,26 @@ export const POINTS = ':points';
  */
 export const TAB_MARK = '1.1 holdframe-tab-';
 
+/** What is known of a request as it arrives. */
+export interface RequestHead {
+  service: string;
+  method: string;
+  /** Path and query. */
+  url: string;
+  headers: IncomingHttpHeaders;
+  fromBrowser?: boolean;
+}
+
 let lastId = 0;
 
 /** One request and its response, or one WebSocket. */
 export class Exchange {
   readonly id = ++lastId;
+  readonly service: string;
+  readonly method: string;
+  /** Path and query. */
+  readonly url: string;
+  readonly headers: IncomingHttpHeaders;
   readonly requestBody: Body;
   readonly responseBody: Body;
   readonly fromBrowser: boolean;
@@ -76,23 +85,18 @@ export class Exchange {
   fixedLength = false;
 
   constructor(
-    readonly service: string,
-    readonly method: string,
-    /** Path and query. */
-    readonly url: string,
-    readonly headers: IncomingHttpHeaders,
+    head: RequestHead,
     readonly atMs: number,
     limits: Limits,
   ) {
+    const { headers } = head;
+    ({ service: this.service, method: this.method, url: this.url, fromBrowser: this.fromBrowser = false } = head);
+    this.headers = headers;
     this.mark = headers.via?.startsWith(TAB_MARK) ? headers.via : undefined;
     if (this.mark !== undefined) delete headers.via;
     this.requestBody = new Body(this, limits);
     this.requestBody.encoding = headers['content-encoding'];
     this.responseBody = new Body(this, limits);
-    // Node's fetch sends Sec-Fetch-Mode but never Sec-Fetch-Site, and a browser's WebSocket sends neither.
-    this.fromBrowser = headers.upgrade
-      ? headers.origin !== undefined && headers['user-agent'] !== undefined
-      : headers['sec-fetch-site'] !== undefined;
   }
 
   get path(): string {

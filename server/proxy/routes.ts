@@ -1,5 +1,5 @@
-import http from 'node:http';
-import https from 'node:https';
+import type { Rewrite } from './headers.js';
+import { RealServer } from './upstream/server.js';
 
 export interface Upstream {
   /** The origin to forward to, such as `http://127.0.0.1:4000`. */
@@ -11,61 +11,88 @@ export interface Upstream {
   ignoreHTTPSErrors?: boolean;
 }
 
-/** Shorter than any server's keep-alive, so that a request never meets a socket just as the server closes it. */
-const POOL_IDLE_MS = 1000;
+/** Where one request goes, and what becomes of its headers on the way. */
+export interface Destination {
+  readonly service: string;
+  /** Throws where there is none to be reached. */
+  server(): RealServer;
+  toServer: Rewrite;
+  toClient: Rewrite;
+}
 
-/** One service's way through the gateway. */
-export class Route {
-  readonly target: URL;
-  readonly agent: http.Agent;
+interface Route extends Upstream {
+  target: URL;
+  server: RealServer;
   /** Every way in which the server may spell its own origin. */
-  readonly ownOrigins: string[];
+  ownOrigins: string[];
+}
 
-  constructor(
-    readonly publicOrigin: string,
-    readonly upstream: Upstream,
-  ) {
-    this.target = new URL(upstream.url);
-    const { protocol, port, origin } = this.target;
-    const options = { keepAlive: true, timeout: POOL_IDLE_MS, noDelay: true, autoSelectFamily: true };
-    this.agent = protocol === 'https:' ? new https.Agent(options) : new http.Agent(options);
+/** The way from each service's name to its server. */
+export class Routes {
+  /** The public origin of the app and of each service. */
+  readonly origins = new Map<string, string>();
+  private readonly routes = new Map<string, Route>();
+  /** Those of earlier routes too, whose streams may still be open. */
+  private readonly servers: RealServer[] = [];
+
+  set(service: string, upstream: Upstream): void {
+    const old = this.routes.get(service);
+    old?.server.dropIdle();
+    if (old?.url === upstream.url) return;
+    const target = new URL(upstream.url);
     const hosts = upstream.deployment ? [] : ['localhost', '127.0.0.1', '[::1]', '0.0.0.0'];
-    this.ownOrigins = [origin, ...hosts.map((host) => `${protocol}//${host}:${port}`)];
+    const ownOrigins = [target.origin, ...hosts.map((host) => `${target.protocol}//${host}:${target.port}`)];
+    const server = new RealServer(target, upstream);
+    this.servers.push(server);
+    this.routes.set(service, { ...upstream, target, server, ownOrigins });
   }
 
-  dropPool(): void {
-    for (const socket of Object.values(this.agent.freeSockets).flat()) socket?.destroy();
+  serverOf(service: string): RealServer | undefined {
+    return this.routes.get(service)?.server;
   }
-}
 
-export type Routes = Map<string, Route>;
-
-/** A request's header as its server gets it. Only a deployment needs its own name back. */
-export function headerToServer(routes: Routes, route: Route, name: string, value: string): string {
-  if (!route.upstream.deployment) return value;
-  const lower = name.toLowerCase();
-  if (lower === 'host') return route.target.host;
-  if (lower !== 'origin' && lower !== 'referer') return value;
-  for (const other of routes.values()) {
-    const moved = other.upstream.deployment && replaceOrigin(value, other.publicOrigin, other.target.origin);
-    if (moved) return moved;
+  destination(service: string): Destination {
+    const route = (): Route => {
+      if (!this.routes.has(service)) throw new Error('its server has not started');
+      return this.routes.get(service)!;
+    };
+    return {
+      service,
+      server: () => route().server,
+      toServer: (name, value) => this.toServer(route(), name, value),
+      toClient: (name, value) => this.toClient(route(), name, value),
+    };
   }
-  return value;
-}
 
-/** A response's header as its client gets it. A redirect to a server's own address would lead past the gateway. */
-export function headerToClient(routes: Routes, route: Route, lowerName: string, value: string): string {
-  const { deployment } = route.upstream;
-  if (lowerName === 'set-cookie') return deployment ? value.replace(/;\s*domain\s*=[^;]*/gi, '') : value;
-  if (lowerName !== 'location' && !(deployment && lowerName === 'access-control-allow-origin')) return value;
-  const absolute = value.startsWith('//') ? route.target.protocol + value : value;
-  for (const { ownOrigins, publicOrigin } of routes.values()) {
-    for (const own of ownOrigins) {
-      const moved = replaceOrigin(absolute, own, publicOrigin);
+  close(): void {
+    for (const server of this.servers.splice(0)) server.close();
+  }
+
+  /** Only a deployment needs its own name back. */
+  private toServer(route: Route, name: string, value: string): string {
+    if (!route.deployment) return value;
+    if (name === 'host') return route.target.host;
+    if (name !== 'origin' && name !== 'referer') return value;
+    for (const [service, other] of this.routes) {
+      const moved = other.deployment && replaceOrigin(value, this.origins.get(service)!, other.target.origin);
       if (moved) return moved;
     }
+    return value;
   }
-  return value;
+
+  /** A redirect to a server's own address would lead past the gateway. */
+  private toClient({ deployment, target }: Route, name: string, value: string): string {
+    if (name === 'set-cookie') return deployment ? value.replace(/;\s*domain\s*=[^;]*/gi, '') : value;
+    if (name !== 'location' && !(deployment && name === 'access-control-allow-origin')) return value;
+    const absolute = value.startsWith('//') ? target.protocol + value : value;
+    for (const [service, { ownOrigins }] of this.routes) {
+      for (const own of ownOrigins) {
+        const moved = replaceOrigin(absolute, own, this.origins.get(service)!);
+        if (moved) return moved;
+      }
+    }
+    return value;
+  }
 }
 
 function replaceOrigin(url: string, from: string, to: string): string | undefined {

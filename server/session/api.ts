@@ -2,8 +2,13 @@ import type { ActionResult, Barrier, BarrierOptions, FailOptions, Failure } from
 import type { Entry } from '../model/entry.js';
 import type { CutSide } from '../model/exchange.js';
 import type { JsonMatch, Match } from '../model/match/match.js';
-import type { Visible } from './waits/first.js';
 import type { WaitOptions } from './waits/wait.js';
+
+/** What `first` needs of a Playwright locator. */
+export interface Visible {
+  filter(options: { visible: boolean }): { count(): Promise<number> };
+  toString(): string;
+}
 
 export interface PointMatch extends BarrierOptions {
   /** The nth time that the backend comes to it since arming, from 1. */

@@ -1,6 +1,23 @@
 import type { FormatOverride } from '../framing/formats.js';
+import type { Batch } from '../framing/batch.js';
+import type { Direction, Frame } from '../model/frame.js';
 import { Timeline } from '../model/timeline.js';
 import type { Exchange } from '../model/exchange.js';
+
+/** Follows the traffic. Every call but `beforeAction` is synchronous. */
+export interface Observer {
+  /** A request has arrived, or has gained its body, its response's head or its response's body. */
+  progressed?(exchange: Exchange): void;
+  /** The client's side has closed. */
+  closed?(exchange: Exchange): void;
+  /** Frames have come from their sender. They may yet be held. */
+  arrived?(batch: Batch): void;
+  delivered?(exchange: Exchange, from: Direction, frames: () => Frame[]): void;
+  /** A barrier has caught or let go of something, or a stream has ended. */
+  changed?(): void;
+  /** Each action waits for this. The time does not count against any wait. */
+  beforeAction?(title: string): Promise<void>;
+}
 
 /** The browser's side of the traffic, which the gateway cannot see for itself. */
 export interface TabTracker {

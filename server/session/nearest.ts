@@ -4,7 +4,7 @@ import { nameOf } from '../framing/conventions.js';
 import type { Arrival } from './journal.js';
 import type { Subject } from '../model/match/match.js';
 import type { Matcher } from './matcher.js';
-import type { Session } from './session.js';
+import type { Traffic } from './traffic.js';
 
 const BROWSER_CONNECTIONS = 6;
 /** An error needs only the recent past, and must not take longer than the wait did. */
@@ -14,12 +14,14 @@ const LOOK_BACK = 2000;
 type Candidate = Pick<Arrival, 'exchange' | 'atMs'> & Partial<Arrival>;
 
 /** Why nothing has matched: the traffic that came nearest. `sinceMs` is when the barrier was armed. */
-export function explainMiss(session: Session, matcher: Matcher, subject: Subject, sinceMs = 0): string[] {
+export function explainMiss(session: Traffic, matcher: Matcher, subject: Subject, sinceMs = 0): string[] {
   const exchanges = session.journal.exchanges.filter(({ service }) => service !== POINTS).slice(-LOOK_BACK);
   if (exchanges.length === 0) return ["The gateway has seen no request. Open the page with page.goto('/') first."];
   const frames = session.journal.latestFrames(LOOK_BACK);
   const addressed = exchanges.filter((exchange) => !matcher.differences(exchange).some(isAddressKey));
-  const lines = addressed.slice(-3).map((exchange) => describe(exchange, frames, subject));
+  const lines = addressed
+    .slice(-3)
+    .flatMap((exchange) => [describe(exchange, frames, subject), ...explainMislabelled(exchange, frames, subject)]);
 
   const requests = exchanges.map((exchange): Candidate => ({ exchange, atMs: exchange.atMs }));
   const candidates: Candidate[] =
@@ -47,7 +49,7 @@ export function explainMiss(session: Session, matcher: Matcher, subject: Subject
 }
 
 /** Chromium opens six HTTP/1.1 connections to a host, and further requests wait unseen inside it. */
-export function explainStarvation(session: Session): string[] {
+export function explainStarvation(session: Traffic): string[] {
   return [...session.origins.keys()].flatMap((service) => {
     const open = [...session.open].filter((one) => one.service === service && one.fromBrowser && !one.headers.upgrade);
     if (open.length < BROWSER_CONNECTIONS) return [];
@@ -59,7 +61,7 @@ export function explainStarvation(session: Session): string[] {
   });
 }
 
-export function explainMissedPoint(session: Session, name: string): string[] {
+export function explainMissedPoint(session: Traffic, name: string): string[] {
   const names = session.journal.exchanges.filter(({ service }) => service === POINTS).map(({ url }) => url.slice(1));
   if (names.includes(name)) {
     return [`Points passed: ${tally(names)}`, 'It came before the barrier was armed, or its `json` or `nth` differs.'];
@@ -96,6 +98,19 @@ function describe(exchange: Exchange, frames: Arrival[], subject: Subject): stri
   }
   const names = frames.filter((one) => one.exchange === exchange).map(({ frame }) => nameOf(frame) ?? 'frame');
   return `${label} ${link ? 'is open and has' : 'has closed, and'} sent${names.length > 0 ? `: ${tally(names)}` : ' nothing'}`;
+}
+
+/** Events under another content type are read as chunks, or as one body. */
+function explainMislabelled(exchange: Exchange, frames: Arrival[], subject: Subject): string[] {
+  const { format, responseHeaders, responseBody, label, path } = exchange;
+  if (format?.name === 'sse' || exchange.status === 101 || (subject !== 'frame' && subject !== 'anything')) return [];
+  const first = frames.find((one) => one.exchange === exchange)?.frame;
+  const start = first?.text ?? (responseBody.dropped || responseBody.encoding ? '' : responseBody.text);
+  if (!/^(data|event):/m.test(start.slice(0, 500))) return [];
+  return [
+    `${label} looks like SSE, but its content type is ${responseHeaders?.['content-type'] ?? 'missing'}, so it is not read as ` +
+      `events. Send text/event-stream, or set use: { streamFormats: [{ url: '${path}', format: 'sse' }] }.`,
+  ];
 }
 
 function title({ exchange, frame }: Pick<Candidate, 'exchange' | 'frame'>): string {

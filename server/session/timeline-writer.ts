@@ -1,9 +1,10 @@
 import { laneOf, type Timeline, type TimelineEvent } from '../model/timeline.js';
-import type { Hold } from './barriers/hold.js';
 import { POINTS, type Exchange } from '../model/exchange.js';
 import { isHeartbeat, nameOf } from '../framing/conventions.js';
 import type { Direction, Frame } from '../model/frame.js';
-import type { Observer } from './session.js';
+import type { Observer } from './hooks.js';
+
+type Hold = Pick<TimelineEvent, 'label' | 'direction'> & { exchange: Exchange };
 
 /** A picture cannot show more, and naming a frame means parsing it. */
 const BUDGET = { requests: 3000, frames: 5000, overtakers: 2000, holds: 500 };

@@ -13,7 +13,7 @@ const move = fc.oneof(
 );
 
 test('for any stream, chunking and sequence of actions, the bytes out equal the bytes in', async () => {
-  const { gateway, stream, aborts } = await createRig();
+  const { gateway, stream, aborts, roundTrip } = await createRig();
   const done = { step: 0, split: 0, release: 0, pace: 0 };
   let run = 0;
   const tokens = fc.array(fc.constantFrom(...TOKENS), { minLength: 20, maxLength: 120 });
@@ -48,7 +48,14 @@ test('for any stream, chunking and sequence of actions, the bytes out equal the 
           done[action]++;
         }
       }
+      const holding = barriers.some(({ held }) => held > 0);
+      if (holding) await roundTrip();
+      const before = client.size;
       server.end(bytes.subarray(written));
+      if (holding) {
+        await roundTrip();
+        expect([client.size, client.response!.complete]).toEqual([before, false]);
+      }
       for (const barrier of barriers) await barrier.disarm();
       expect(await client.closed).toBe('end');
       expect(client.bytes.toString('hex')).toBe(bytes.toString('hex'));
@@ -59,11 +66,18 @@ test('for any stream, chunking and sequence of actions, the bytes out equal the 
   for (const count of Object.values(done)) expect(count).toBeGreaterThan(20);
 });
 
-test('65,535 numbered frames arrive whole and in order while barriers come and go', async () => {
-  const { gateway, stream } = await createRig();
+test('65,535 numbered frames arrive whole and in order, and none before its barrier lets it', async () => {
+  const { gateway, stream, roundTrip } = await createRig();
   const { client, server } = await stream();
   const frames = Array.from({ length: 65_535 }, (_, n) => event({ n, word: 'é'.repeat(n % 7) }));
   const BLOCK = 257;
+  const offsets = [0];
+  for (const frame of frames) offsets.push(offsets.at(-1)! + Buffer.byteLength(frame));
+  const expectExactly = async (size: number) => {
+    while (client.size < size) await roundTrip();
+    await roundTrip();
+    expect(client.size).toBe(size);
+  };
   let previous: Barrier | undefined;
   for (let start = 0, turn = 0; start < frames.length; start += BLOCK, turn++) {
     const barrier = gateway.holdFrame({ json: ({ n }) => n >= start + (turn % 200) }, { all: turn % 5 === 0 });
@@ -71,8 +85,11 @@ test('65,535 numbered frames arrive whole and in order while barriers come and g
     for (let at = 0; at < block.length; at += 1009) server.write(block.subarray(at, at + 1009));
     await barrier.reached();
     await previous?.release();
-    if (turn % 2 === 0) await barrier.step(1 + (turn % 9));
-    if (turn % 3 === 0) await barrier.split(1 + (turn % 11));
+    const steps = turn % 2 === 0 ? 1 + (turn % 9) : 0;
+    const part = turn % 3 === 0 ? 1 + (turn % 11) : 0;
+    if (steps > 0) await barrier.step(steps);
+    if (part > 0) await barrier.split(part);
+    await expectExactly(offsets[start + (turn % 200) + steps]! + part);
     previous = barrier;
   }
   await previous!.release();

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Match } from '../../server/model/match/match.js';
+import type { Gateway } from '../../server/session/api.js';
 import { Client, createRig } from './rig.js';
 
 test('a URL matches as a glob, a RegExp or a predicate', async () => {
@@ -51,6 +52,37 @@ test('unknown options are refused', async () => {
   await expect(gateway.holdFrame('/a').release({ gap: 1 } as object)).rejects.toThrow('Did you mean `gapMs`?');
   await expect(gateway.holdRequest('/a').respond({ status: 99 })).rejects.toThrow('from 200 to 599');
   await expect(gateway.holdRequest('/a').step()).rejects.toThrow('arm it with { all: true }');
+});
+
+const TOO_LONG = 2 ** 31;
+test.each<[string, (gateway: Gateway) => unknown]>([
+  ['`status` in fail() is 5003. Use a whole number from 200 to 599', (gateway) => gateway.fail('/', { status: 5003 })],
+  ['`status` in respond() is null', (gateway) => gateway.holdRequest('/').respond({} as never)],
+  ['`status` in the match of requests() is 5003', (gateway) => gateway.requests({ status: 5003 })],
+  ['`timeoutMs` in reached() is 2147483648', (gateway) => gateway.holdFrame('/').reached({ timeoutMs: TOO_LONG })],
+  ['`timeoutMs` in reached() is 2147483648', (gateway) => gateway.fail('/').reached({ timeoutMs: TOO_LONG })],
+  ['`timeoutMs` in seen() is Infinity', (gateway) => gateway.seen('/', { timeoutMs: Infinity })],
+  ['`timeoutMs` in idle() is 2147483648', (gateway) => gateway.idle({ timeoutMs: TOO_LONG })],
+  ['`quietMs` in idle() is 2147483648', (gateway) => gateway.idle({ quietMs: TOO_LONG })],
+  ['`gapMs` in release() is 2147483648', (gateway) => gateway.holdFrame('/').release({ gapMs: TOO_LONG })],
+  ['`optional` in holdFrame() is "no"', (gateway) => gateway.holdFrame('/', { optional: 'no' as never })],
+])('%s', async (message, call) => {
+  const { gateway } = await createRig();
+  await expect(async () => call(gateway)).rejects.toThrow(message);
+});
+
+test('the longest time-out is waited for', async () => {
+  const { gateway } = await createRig();
+  await expect(gateway.idle({ timeoutMs: TOO_LONG - 1, quietMs: 30 })).resolves.toBeUndefined();
+});
+
+test.each([false, true])('SSE under another content type is named as that (length known: %s)', async (known) => {
+  const body = 'event: done\ndata: {}\n\n';
+  const headers = { 'content-type': 'text/plain', ...(known && { 'content-length': body.length }) };
+  const { gateway, url } = await createRig({ handler: (_, response) => response.writeHead(200, headers).end(body) });
+  const barrier = gateway.holdFrame({ url: '/events', event: 'done' });
+  await new Client(`${url}/events`).closed;
+  await expect(barrier.reached({ timeoutMs: 1 })).rejects.toThrow(/content type is text\/plain.*format: 'sse'/);
 });
 
 test.each([

@@ -77,6 +77,12 @@ export async function createRig({
     aborted: async () => aborts[0] ?? ((await once(events, 'abort'))[0] as Error),
     /** The messages that would fail the test at its end. */
     unreached: () => listeners.session.barriers.finish().map(({ error }) => error.message),
+    /** Resolves after a whole round trip, by which time what the gateway wrote before has arrived. */
+    roundTrip: async () => {
+      const client = new Client(`${url}/round-trip`);
+      (await next()).response.end();
+      await client.closed;
+    },
     /** Opens a stream, and returns both of its ends. */
     stream: async (path = '/events', headers: http.OutgoingHttpHeaders = SSE) => {
       const client = new Client(url + path);
@@ -96,7 +102,7 @@ export class Client {
   response?: http.IncomingMessage;
   private readonly chunks: Buffer[] = [];
   private readonly events = new EventEmitter();
-  private size = 0;
+  size = 0;
 
   constructor(url: string, { body, ...options }: http.RequestOptions & { body?: string | Buffer } = {}) {
     this.request = http.request(url, { agent: false, ...options }).end(body);

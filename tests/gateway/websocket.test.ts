@@ -81,6 +81,34 @@ test.each([
   expect([await client.closed, await server.closed]).toEqual([['{"type":"token"}', code], [code]]);
 });
 
+test('end() keeps what earlier barriers hold, both ways', async () => {
+  const { gateway, connect } = await serve();
+  const { client, server } = await connect();
+  const [a, c] = [gateway.holdFrame({ text: 'a' }), gateway.holdFrame({ text: 'c' })];
+  const up = gateway.holdFrame({ from: 'client' });
+  for (const text of ['a', 'b', 'c', 'd']) server.socket.send(text);
+  client.socket.send('up');
+  await up.reached();
+  await c.end();
+  await a.release();
+  await up.release();
+  expect([await client.closed, await server.closed]).toEqual([
+    ['a', 'b', '1000'],
+    ['up', '1000'],
+  ]);
+});
+
+test("a deployment's cookies lose their domain in a handshake too", async () => {
+  const { listeners, direct, sockets, dial } = await serve();
+  listeners.forward('app', { url: `${direct}/`, deployment: true });
+  sockets.on('headers', (headers) => headers.push('Set-Cookie: id=1; Domain=example.com; Path=/'));
+  const [answer] = await once(
+    dial().on('error', () => {}),
+    'upgrade',
+  );
+  expect(answer.headers['set-cookie']).toEqual(['id=1; Path=/']);
+});
+
 test("the server's death waits behind a held message", async () => {
   const { gateway, connect } = await serve();
   const { client, server } = await connect();

@@ -71,7 +71,7 @@ export function readMatch(call: string, given: unknown, subject: Subject, servic
   expect('tab', match.tab, ['object']);
   checkChoice(`\`service\` in ${where}`, match.service, services);
   checkChoice(`\`from\` in ${where}`, match.from, ['server', 'client']);
-  checkCount(`\`status\` in ${where}`, match.status, 100);
+  checkCount(`\`status\` in ${where}`, match.status, 100, 999);
   checkCount(`\`connection\` in ${where}`, match.connection, 1);
   checkCount(`\`nth\` in ${where}`, match.nth, 1);
   if (match.request !== undefined) {

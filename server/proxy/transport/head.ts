@@ -1,7 +1,9 @@
-import type { IncomingMessage } from 'node:http';
-import type { Exchange } from '../../model/exchange.js';
 import { typeOf } from '../../framing/formats.js';
-import { headerToClient, type Route, type Routes } from '../routes.js';
+import { codecOf } from '../../model/encoding.js';
+import { TAB_MARK, type Exchange } from '../../model/exchange.js';
+import { hopOnly, mapHeaders, type Rewrite } from '../headers.js';
+import type { Received } from '../upstream/call.js';
+import type { Client } from './client.js';
 
 /**
  * Ties a response to its tab. Pages cannot read this header and browsers ignore it, but DevTools reports it.
@@ -18,30 +20,31 @@ export function isAsset({ headers, responseHeaders }: Exchange): boolean {
   return ASSET_TYPE.test(typeOf(responseHeaders?.['content-type']));
 }
 
-export interface HeadChanges {
-  /** The client's connection can be kept, so the server's word on that may stand. */
-  lasting: boolean;
-  withoutLength: boolean;
-  tie: number | undefined;
+/** The client's headers as its server gets them. */
+export function headersToServer({ rawHeaders, headers, upgrade }: Client, rewrite: Rewrite): string[] {
+  const dropped = hopOnly(headers.connection);
+  return mapHeaders(rawHeaders, (name, value) => {
+    if (name === 'upgrade') return upgrade && value;
+    if (name === 'connection') return upgrade ? 'Upgrade' : /\bclose\b/i.test(value) ? 'close' : 'keep-alive';
+    if (name === 'proxy-connection' || dropped.includes(name)) return undefined;
+    if (name === 'via' && value.startsWith(TAB_MARK)) return undefined;
+    if (name === 'trailer' && headers['transfer-encoding'] === undefined) return undefined;
+    return name === 'accept-encoding' ? readableEncodings(value) : rewrite(name, value);
+  });
 }
 
-/** The server's headers in their order and spelling, but for those that describe its own connection. */
-export function headersFor(
-  { rawHeaders }: IncomingMessage,
-  routes: Routes,
-  route: Route,
-  changes: HeadChanges,
-): string[] {
-  const headers: string[] = [];
-  for (let index = 0; index < rawHeaders.length; index += 2) {
-    const name = rawHeaders[index]!;
-    const value = rawHeaders[index + 1]!;
-    const lower = name.toLowerCase();
-    if (lower === 'connection' && !(changes.lasting && value.toLowerCase() === 'keep-alive')) continue;
-    if (!changes.lasting && (lower === 'keep-alive' || lower === 'transfer-encoding')) continue;
-    if (lower === 'content-length' && changes.withoutLength) continue;
-    headers.push(name, headerToClient(routes, route, lower, value));
-  }
-  if (changes.tie !== undefined) headers.push(TIE_HEADER, `${TIE_PREFIX}${changes.tie}`);
-  return headers;
+/** The server's headers as its client gets them. */
+export function headersToClient({ rawHeaders, headers, statusCode }: Received, rewrite: Rewrite): string[] {
+  const dropped = hopOnly(headers.connection).filter((name) => statusCode !== 101 || name !== 'upgrade');
+  return mapHeaders(rawHeaders, (name, value) => (dropped.includes(name) ? undefined : rewrite(name, value)));
+}
+
+/** An offer without what the gateway could not read in the answer, such as zstd. */
+function readableEncodings(offer: string): string {
+  const offered = offer.split(',');
+  const readable = offered.filter((one) => {
+    const name = typeOf(one);
+    return name === 'identity' || codecOf(name);
+  });
+  return readable.length === offered.length ? offer : readable.join(',').trim() || 'identity';
 }

@@ -1,61 +1,62 @@
-import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
-import type { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
+import type { Answer, CutSide, Exchange, RequestHead } from '../../model/exchange.js';
 import { RequestHold, type Gate } from '../../session/barriers/hold.js';
-import type { Answer, CutSide, Exchange, Link } from '../../model/exchange.js';
 import type { Piece } from '../../session/queue/piece.js';
-import { FrameQueue } from '../../session/queue/queue.js';
-import type { Session } from '../../session/session.js';
-import { headersFor } from './head.js';
+import { FrameQueue, type QueuedLink } from '../../session/queue/queue.js';
+import type { CurrentSession, Session } from '../../session/session.js';
+import { mapHeaders } from '../headers.js';
+import type { Destination } from '../routes.js';
+import type { CallListener, Received } from '../upstream/call.js';
+import type { Client, End } from './client.js';
+import { headersToClient, headersToServer, TIE_HEADER, TIE_PREFIX } from './head.js';
 import { Reply } from './reply.js';
 import { ResponseRelay } from './response.js';
-import type { Route, Routes } from '../routes.js';
-import { hasBody, openUpstream } from '../upstream/http1.js';
-
-export interface Incoming {
-  service: string;
-  request: IncomingMessage;
-  response: ServerResponse;
-  /** Takes over if the server agrees to an upgrade. */
-  onUpgrade?(relay: RequestRelay, response: IncomingMessage, socket: Socket, head: Buffer): void;
-}
+import { relayUpgraded } from './websocket.js';
 
 /** Takes one request past the barriers to its server, and is the link of its response. */
-export class RequestRelay implements Link, Gate {
+export class RequestRelay implements QueuedLink, Gate, CallListener {
   readonly exchange: Exchange;
   readonly queues: [FrameQueue];
-  readonly reply: Reply;
   holds = 0;
+  private readonly reply: Reply;
   /** Its body, while it waits for barriers to look at it or let it go. */
   private kept: Buffer[] | undefined;
   private screened = false;
-  private outgoing?: ClientRequest;
+  private outgoing?: Writable;
+  private resent = false;
   private relay?: ResponseRelay;
   /** Resolves when a request that was held has left for its server. */
   private forwarded?: Promise<unknown>;
   private stalls = 0;
   /** The server's yes to an upgrade, while a stall keeps it from the client. */
-  private agreed?: [IncomingMessage, Socket, Buffer];
+  private agreed?: [Received, End];
   /** The server's part is over: cut, answered for or handed on. */
   private detached = false;
   /** The client's side was cut, and the server must not find out. */
   private orphaned = false;
 
   constructor(
-    private readonly session: Session,
-    private readonly routes: Routes,
-    private readonly incoming: Incoming,
+    private readonly current: CurrentSession,
+    private readonly client: Client,
+    private readonly destination: Destination,
+    sender: Pick<RequestHead, 'fromBrowser'>,
   ) {
-    const { service, request, response } = incoming;
-    const exchange = (this.exchange = session.accept(service, request));
+    const { method, url, headers } = client;
+    const { service } = destination;
+    const exchange = (this.exchange = current.session.accept({ service, method, url, headers, ...sender }));
     exchange.link = this;
-    response.on('close', () => this.onClientClose());
-    this.reply = new Reply(response, request.socket, exchange, session);
-    this.queues = [new FrameQueue(exchange, 'server', this.reply, session)];
+    client.out.on('close', () => this.onClientClose());
+    this.reply = new Reply(client, exchange, current);
+    this.queues = [new FrameQueue(exchange, 'server', this.reply, current)];
+  }
+
+  private get session(): Session {
+    return this.current.session;
   }
 
   start(): void {
     const { session, exchange } = this;
-    const { request } = this.incoming;
+    const { body } = this.client;
     const claimed = exchange.fromBrowser ? session.host.tabs?.claim(exchange) : undefined;
     const needsTab = claimed !== undefined && session.barriers.asksForTab;
     const screens = needsTab || session.barriers.addressedTo(exchange, 'request', 'fail').length > 0;
@@ -65,27 +66,27 @@ export class RequestRelay implements Link, Gate {
       if (needsTab) void claimed.then(() => this.screen());
       else this.screen();
     };
-    exchange.requestBody.complete = !hasBody(request) || this.incoming.onUpgrade !== undefined;
+    exchange.requestBody.complete = !body;
     session.progressed(exchange);
     if (screens) this.kept = [];
     else this.forward([]);
-    if (exchange.requestBody.complete) return screen();
+    if (!body) return screen();
 
-    if (screens && request.headers.expect !== undefined) this.reply.interim(100, 'Continue', []);
-    request.on('data', (chunk: Buffer) => {
+    if (screens && exchange.headers.expect !== undefined) this.reply.interim(100, 'Continue', []);
+    body.on('data', (chunk: Buffer) => {
       exchange.requestBody.add(chunk);
       if (this.kept) this.kept.push(chunk);
-      else if (this.outgoing?.destroyed === false && !this.outgoing.write(chunk)) request.pause();
+      else if (this.outgoing?.destroyed === false && !this.outgoing.write(chunk)) body.pause();
       // An upload too large to look at is judged without its body, and waits in the client.
       if (!this.kept || !exchange.requestBody.dropped) return;
-      request.pause();
+      body.pause();
       screen();
     });
-    request.on('end', () => {
+    body.on('end', () => {
       exchange.requestBody.complete = true;
-      session.journal.keep(exchange.requestBody);
+      this.session.journal.keep(exchange.requestBody);
       this.outgoing?.end();
-      session.progressed(exchange);
+      this.session.progressed(exchange);
       screen();
     });
   }
@@ -97,7 +98,7 @@ export class RequestRelay implements Link, Gate {
     if (session.barriers.fail(this)) return false;
     const outgoing = this.forward(kept);
     if (outgoing) this.forwarded = new Promise((resolve) => outgoing.once('finish', resolve).once('close', resolve));
-    this.incoming.request.resume();
+    this.client.body?.resume();
     return outgoing !== undefined;
   }
 
@@ -114,9 +115,9 @@ export class RequestRelay implements Link, Gate {
     this.reply.die();
   }
 
-  end(piece: Piece): void {
+  end(queue: FrameQueue, piece: Piece): void {
     this.detach();
-    this.queues[0].finishAt(piece, () => this.reply.end());
+    queue.finishAt(piece, () => this.reply.end());
   }
 
   answer(answer: Answer): void {
@@ -142,75 +143,82 @@ export class RequestRelay implements Link, Gate {
     await this.reply.flushed();
   }
 
+  interim(status: number, message: string, rawHeaders: string[]): void {
+    if (status !== 100 || !this.screened) this.reply.interim(status, message, rawHeaders);
+  }
+
+  response(upstream: Received): void {
+    const { current, reply, exchange } = this;
+    const headers = (withoutLength: boolean): string[] => {
+      const all = headersToClient(upstream, this.destination.toClient);
+      if (exchange.fromBrowser && this.session.host.tabs) all.push(TIE_HEADER, `${TIE_PREFIX}${exchange.id}`);
+      return withoutLength ? mapHeaders(all, (name, value) => (name === 'content-length' ? undefined : value)) : all;
+    };
+    if (this.orphaned) upstream.on('error', () => {}).resume();
+    else this.relay = new ResponseRelay(upstream, { current, queue: this.queues[0], reply, headers });
+  }
+
+  upgraded(answer: Received, server: End): void {
+    server.socket.setTimeout(0);
+    this.agreed = [answer, server];
+    this.upgrade();
+  }
+
+  lost(error: Error, stale = false): void {
+    const { exchange } = this;
+    if (this.detached || this.orphaned) return;
+    if (this.relay) return this.relay.lose();
+    if (stale && !this.resent && /^(GET|HEAD)$/.test(exchange.method) && !this.client.body) {
+      // The pool is the gateway's own doing, so what is safe to send twice must not fail for a socket that died in it.
+      // But the server may have read the first, and so the journal has both.
+      this.resent = true;
+      this.session.lostAttempt(exchange, error.message);
+      this.destination.server().dropIdle();
+      return void this.forward([]);
+    }
+    exchange.error = error.message;
+    this.queues[0].finish(() => this.reply.die());
+  }
+
   private screen(): void {
     if (this.detached) return;
     this.session.barriers.offer('request', this.exchange, () => new RequestHold(this.exchange, this));
     this.proceed();
   }
 
-  private forward(body: Buffer[], again = false): ClientRequest | undefined {
-    const { exchange, incoming, reply } = this;
-    const { request } = incoming;
-    const route = this.routes.get(exchange.service);
-    let outgoing: ClientRequest;
+  private forward(chunks: Buffer[]): Writable | undefined {
+    const { client, destination } = this;
+    const { method, url, body, http2 } = client;
     try {
-      if (!route) throw new Error('its server has not started');
-      outgoing = this.outgoing = openUpstream(this.routes, route, request, again);
+      const server = destination.server();
+      const rawHeaders = headersToServer(client, destination.toServer);
+      this.outgoing = server.call(
+        { method, url, rawHeaders, http2, hasBody: !!body, upgrades: !!client.upgrade },
+        this,
+      );
     } catch (error) {
-      this.onServerLost(error as Error);
+      this.lost(error as Error);
       return undefined;
     }
-    outgoing.on('response', (upstream) => this.onResponse(upstream, route));
-    outgoing.on('error', (error: NodeJS.ErrnoException) => {
-      // The pool is the gateway's own doing. What is safe to send twice must not fail for a socket that had died in it.
-      const stale = outgoing.reusedSocket && error.code === 'ECONNRESET' && !this.relay && !this.detached;
-      if (stale && !again && /^(GET|HEAD)$/.test(exchange.method) && !hasBody(request)) this.forward([], true);
-      else this.onServerLost(error);
-    });
-    outgoing.on('information', ({ statusCode, statusMessage, rawHeaders }) => {
-      if (statusCode !== 100 || !this.screened) reply.interim(statusCode, statusMessage, rawHeaders);
-    });
-    if (incoming.onUpgrade) {
-      outgoing.on('upgrade', (answer, socket, head) => {
-        // Every error is followed by `close`, which is where a lost connection is handled.
-        this.agreed = [answer, socket.setTimeout(0).on('error', () => {}), head];
-        this.upgrade();
-      });
-    }
-    for (const chunk of body) outgoing.write(chunk);
-    if (exchange.requestBody.complete) return outgoing.end();
-    outgoing.on('drain', () => request.resume()).on('close', () => request.resume());
-    if (body.length === 0 && request.headers.expect !== undefined) outgoing.flushHeaders();
-    return outgoing;
+    for (const chunk of chunks) this.outgoing.write(chunk);
+    if (this.exchange.requestBody.complete) return this.outgoing.end();
+    return this.outgoing.on('drain', () => body!.resume()).on('close', () => body!.resume());
   }
 
   private upgrade(): void {
-    const { agreed } = this;
+    const { current, exchange, reply, agreed } = this;
     if (!agreed || this.stalls > 0) return;
     this.agreed = undefined;
-    this.incoming.onUpgrade!(this, ...agreed);
-  }
-
-  private onResponse(upstream: IncomingMessage, route: Route): void {
-    const { session, reply, exchange, routes } = this;
-    const tie = exchange.fromBrowser && session.host.tabs ? exchange.id : undefined;
-    const headers = (withoutLength: boolean): string[] =>
-      headersFor(upstream, routes, route, { lasting: reply.lasting, withoutLength, tie });
-    if (this.orphaned) upstream.on('error', () => {}).resume();
-    else this.relay = new ResponseRelay(upstream, { session, queue: this.queues[0], reply, headers });
-  }
-
-  private onServerLost(error: Error): void {
-    if (this.detached || this.orphaned) return;
-    if (this.relay) return this.relay.lose();
-    this.exchange.error = error.message;
-    this.queues[0].finish(() => this.reply.die());
+    const [answer, server] = agreed;
+    if (!exchange.link) return void server.socket.destroy();
+    const rawHeaders = headersToClient(answer, this.destination.toClient);
+    relayUpgraded({ current, exchange, reply, answer, rawHeaders, server, client: this.client.upgrade! });
   }
 
   private onClientClose(): void {
     const { exchange } = this;
     if (exchange.link !== this) return;
-    if (!this.incoming.response.writableFinished) exchange.aborted = true;
+    if (!this.client.finished) exchange.aborted = true;
     this.queues[0].close();
     this.session.closed(exchange);
     this.leave();
@@ -232,10 +240,10 @@ export class RequestRelay implements Link, Gate {
     this.detached = true;
     this.kept = undefined;
     this.relay?.abandon();
-    this.agreed?.[1].destroy();
+    this.agreed?.[1].socket.destroy();
     this.agreed = undefined;
     // After a whole exchange its socket is back in the pool, and must stay there.
     if (!this.relay?.complete || !this.exchange.requestBody.complete) this.outgoing?.destroy();
-    this.incoming.request.resume();
+    this.client.body?.resume();
   }
 }

@@ -1,4 +1,3 @@
-import type { IncomingMessage } from 'node:http';
 import type { Transform } from 'node:stream';
 import { QueueHold } from '../../session/barriers/hold.js';
 import { codecOf, isEncoded, type Codec } from '../../model/encoding.js';
@@ -8,7 +7,8 @@ import { formatOf } from '../../framing/formats.js';
 import { Framer } from '../../session/queue/framer.js';
 import { Piece } from '../../session/queue/piece.js';
 import type { FrameQueue } from '../../session/queue/queue.js';
-import type { Session } from '../../session/session.js';
+import type { CurrentSession, Session } from '../../session/session.js';
+import type { Received } from '../upstream/call.js';
 import { isAsset } from './head.js';
 import type { Reply } from './reply.js';
 
@@ -16,7 +16,7 @@ import type { Reply } from './reply.js';
 const PATIENCE_MS = { short: 250, long: 1000 };
 
 export interface ResponseParts {
-  session: Session;
+  current: CurrentSession;
   queue: FrameQueue;
   reply: Reply;
   /** The headers for the client. */
@@ -39,7 +39,7 @@ export class ResponseRelay {
   private over = false;
 
   constructor(
-    private readonly upstream: IncomingMessage,
+    private readonly upstream: Received,
     private readonly parts: ResponseParts,
   ) {
     const exchange = (this.exchange = parts.queue.exchange);
@@ -47,7 +47,7 @@ export class ResponseRelay {
     exchange.responseHeaders = upstream.headers;
     exchange.responseBody.encoding = upstream.headers['content-encoding'];
     exchange.asset = isAsset(exchange);
-    this.format = formatOf(exchange, parts.session.host.formats);
+    this.format = formatOf(exchange, this.session.host.formats);
     this.declared = this.format?.shape === 'stream';
 
     upstream.on('data', (chunk: Buffer) => {
@@ -63,6 +63,10 @@ export class ResponseRelay {
     };
     // By then, the part of the body that came with the head has been read.
     process.nextTick(this.flush);
+  }
+
+  private get session(): Session {
+    return this.parts.current.session;
   }
 
   /** The connection to the server has failed. It may have answered in full first, as when it refuses an upload. */
@@ -92,7 +96,7 @@ export class ResponseRelay {
     this.undecided = undefined;
     this.inflater?.destroy();
     this.upstream.resume();
-    this.parts.session.journal.keep(this.exchange.responseBody);
+    this.session.journal.keep(this.exchange.responseBody);
   }
 
   private readonly flush = (): void => {
@@ -116,8 +120,8 @@ export class ResponseRelay {
   }
 
   private start(chunkCount: number): Framer {
-    const { exchange, upstream } = this;
-    const { session, queue, reply } = this.parts;
+    const { exchange, upstream, session } = this;
+    const { queue, reply } = this.parts;
     const encoded = isEncoded(upstream.headers['content-encoding']);
     const wanted = this.format !== undefined && session.barriers.wants(queue);
     const whole = this.complete && (chunkCount <= 1 || encoded);
@@ -150,12 +154,12 @@ export class ResponseRelay {
       }
       session.progressed(exchange);
     }
-    return new Framer(this.format, queue, session, {
+    return new Framer(this.format, queue, this.parts.current, {
       write: (bytes) => (upstream.complete ? reply.send(bytes) : reply.sendNow(bytes)),
       complete: () => this.complete,
       onLines: () => {
         this.awaitBody();
-        session.progressed(exchange);
+        this.session.progressed(exchange);
       },
     });
   }
@@ -165,7 +169,7 @@ export class ResponseRelay {
     const { undecided, exchange } = this;
     if (!undecided) return;
     if (this.declared) return this.decide();
-    const barriers = this.parts.session.barriers.addressedTo(exchange, 'response');
+    const barriers = this.session.barriers.addressedTo(exchange, 'response');
     const readers = barriers.filter(({ matcher }) => matcher.readsContent);
     const readsBody = readers.length > 0;
     // A long poll may send its headers at once, and its answer much later.
@@ -179,7 +183,8 @@ export class ResponseRelay {
   private decide(): void {
     if (!this.undecided) return;
     const { head, timer } = this.undecided;
-    const { session, queue } = this.parts;
+    const { session } = this;
+    const { queue } = this.parts;
     this.undecided = undefined;
     clearTimeout(timer);
     session.barriers.offer('response', this.exchange, () => new QueueHold(queue, head, session.now()));
@@ -205,8 +210,8 @@ export class ResponseRelay {
   }
 
   private conclude(clean: boolean): void {
-    const { exchange, upstream } = this;
-    const { session, queue, reply } = this.parts;
+    const { exchange, upstream, session } = this;
+    const { queue, reply } = this.parts;
     exchange.responseBody.complete = clean;
     session.journal.keep(exchange.responseBody);
     this.framer!.end(clean);

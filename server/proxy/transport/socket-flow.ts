@@ -6,7 +6,7 @@ import { Frame, type Direction } from '../../model/frame.js';
 import { Piece } from '../../session/queue/piece.js';
 import { FrameQueue, type Sink } from '../../session/queue/queue.js';
 import { limitError } from '../../model/limits.js';
-import type { Session } from '../../session/session.js';
+import type { CurrentSession } from '../../session/session.js';
 import { closePayload, createParser, encodeFrame, OPCODES } from './ws-parts.js';
 
 /** One direction of a WebSocket. Its messages are parsed, queued, and written again uncompressed. */
@@ -17,25 +17,25 @@ export class SocketFlow implements Sink {
   private readonly toClient: boolean;
 
   constructor(
-    private readonly session: Session,
+    private readonly current: CurrentSession,
     private readonly exchange: Exchange,
     from: Direction,
     private readonly source: Socket,
     private readonly destination: Socket,
   ) {
     this.toClient = from === 'server';
-    this.queue = new FrameQueue(exchange, from, this, session);
+    this.queue = new FrameQueue(exchange, from, this, current);
   }
 
   /** `head` is what was read past the handshake. */
   start(head: Buffer, deflate: boolean): void {
-    const { source, destination, queue, session, exchange } = this;
-    const parser = createParser({ fromClient: !this.toClient, deflate, maxPayload: session.limits.frameBytes });
+    const { source, destination, queue, current, exchange } = this;
+    const parser = createParser({ fromClient: !this.toClient, deflate, maxPayload: current.session.limits.frameBytes });
     let pieces: Piece[] = [];
     const enqueue = (): void => {
       const arrived = pieces;
       pieces = [];
-      if (!queue.finished) session.barriers.enqueue(queue, arrived);
+      if (!queue.finished) current.session.barriers.enqueue(queue, arrived);
     };
     const take = (piece: Piece): void => {
       if (pieces.push(piece) === 1) process.nextTick(enqueue);
@@ -43,7 +43,7 @@ export class SocketFlow implements Sink {
     const control = (opcode: number, data: Buffer): void => take(Piece.ofAct(() => this.sendControl(opcode, data)));
     parser.on('message', (data: Buffer, binary: boolean) => {
       if (queue.finished) return;
-      session.arrived(new Batch(exchange, queue.from, exchange.format!, data, session.now()));
+      current.session.arrived(new Batch(exchange, queue.from, exchange.format!, data, current.session.now()));
       take(Piece.ofFrame(new Frame(data, exchange.format!), binary));
     });
     parser.on('ping', (data: Buffer) => control(OPCODES.ping, data));
@@ -51,7 +51,7 @@ export class SocketFlow implements Sink {
     parser.on('conclude', (code: number, reason: Buffer) => control(OPCODES.close, closePayload(code, reason)));
     parser.on('error', (error: NodeJS.ErrnoException) => {
       if (error.code === 'WS_ERR_UNSUPPORTED_MESSAGE_LENGTH') {
-        session.abort(limitError(session.limits, 'frameBytes', `One message on ${exchange.label}`));
+        current.session.abort(limitError(current.session.limits, 'frameBytes', `One message on ${exchange.label}`));
       }
       exchange.error = error.message;
       source.destroy();
@@ -96,7 +96,13 @@ export class SocketFlow implements Sink {
     if (this.destination.writable) this.written = new Promise((resolve) => this.destination.write(bytes, resolve));
   }
 
-  sendControl(opcode: number, data: Buffer): void {
+  /** Closes as a peer would that has finished. */
+  readonly closeCleanly = (): void => {
+    this.sendControl(OPCODES.close, closePayload(1000));
+    this.hangUp();
+  };
+
+  private sendControl(opcode: number, data: Buffer): void {
     if (opcode === OPCODES.close) this.exchange.responseBody.complete = true;
     this.send(joined(encodeFrame(data, opcode, true, !this.toClient)));
   }
@@ -104,7 +110,7 @@ export class SocketFlow implements Sink {
   /** Closes the destination, once a page has what it was sent. Without a close frame, that is code 1006. */
   hangUp(): void {
     const { exchange, destination } = this;
-    const ready = this.toClient ? this.session.received(exchange, this.written.then()) : this.written;
+    const ready = this.toClient ? this.current.session.received(exchange, this.written.then()) : this.written;
     this.written = ready.then(async () => {
       if (this.toClient) exchange.sent.ended = true;
       destination.destroySoon();

@@ -1,63 +1,84 @@
-import type { ClientRequest, IncomingMessage, ServerResponse } from 'node:http';
-import { createRequire } from 'node:module';
-import type { Stream } from 'node:stream';
-import util from 'node:util';
-import type HttpProxy from 'http-proxy';
-import { TAB_MARK } from '../../model/exchange.js';
-import { headerToServer, type Route, type Routes } from '../routes.js';
+import http from 'node:http';
+import type { Socket } from 'node:net';
+import { MAX_HEADER_BYTES } from '../headers.js';
+import type { CallListener, Outgoing } from './call.js';
 
-/** Above any server's own, so that it is the server that refuses. */
-export const MAX_HEADER_BYTES = 256 * 1024;
+/** Shorter than any server's keep-alive, so that a request never meets a socket just as the server closes it. */
+const POOL_IDLE_MS = 1000;
 
-let proxy: HttpProxy | undefined;
+/** The HTTP/1.1 connections to one server. */
+export class Http1Pool extends http.Agent {
+  private readonly expectHead = new WeakMap<object, () => void>();
 
-/** http-proxy takes `util._extend` as it loads, and that prints a deprecation warning from Node 22 on. */
-function loadProxy(): HttpProxy {
-  const original = Object.getOwnPropertyDescriptor(util, '_extend');
-  Object.defineProperty(util, '_extend', { value: Object.assign, configurable: true });
-  try {
-    return (createRequire(import.meta.url)('http-proxy') as typeof HttpProxy).createProxyServer();
-  } finally {
-    if (original) Object.defineProperty(util, '_extend', original);
+  constructor(private readonly connect: () => Promise<Socket>) {
+    super({ keepAlive: true, timeout: POOL_IDLE_MS });
+  }
+
+  override createConnection(_: unknown, done?: (error: Error | null, socket: Socket) => void): undefined {
+    this.connect().then(
+      (socket) => {
+        this.expectHead.set(socket, mendHeads(socket));
+        done!(null, socket);
+      },
+      (error: Error) => done!(error, undefined as never),
+    );
+  }
+
+  call({ method, url, rawHeaders, hasBody, upgrades }: Outgoing, listener: CallListener): http.ClientRequest {
+    // Browsers take responses that Node's strict parser refuses.
+    const parsing = { maxHeaderSize: MAX_HEADER_BYTES, insecureHTTPParser: true };
+    const request = http.request({ agent: this, method, setHost: false, ...parsing });
+    request.path = url;
+    request.useChunkedEncodingByDefault = hasBody;
+    for (let at = 0; at < rawHeaders.length; at += 2) request.appendHeader(rawHeaders[at]!, rawHeaders[at + 1]!);
+    request.on('socket', (socket) => this.expectHead.get(socket)!());
+    request.on('response', (response) => listener.response(response));
+    request.on('information', (head) => listener.interim(head.statusCode, head.statusMessage, head.rawHeaders));
+    request.on('error', (error: NodeJS.ErrnoException) =>
+      listener.lost(error, request.reusedSocket && error.code === 'ECONNRESET'),
+    );
+    if (upgrades) request.on('upgrade', (answer, socket, head) => listener.upgraded(answer, { socket, head }));
+    if (hasBody && request.hasHeader('expect')) request.flushHeaders();
+    return request;
+  }
+
+  dropIdle(): void {
+    for (const socket of Object.values(this.freeSockets).flat()) socket?.destroy();
   }
 }
 
-// http-proxy gets stand-ins, and hands over the outgoing request before any of it is sent. Left to itself it
-// collapses `//` in paths, adds Content-Length to DELETE, lowercases header names and loses held frames in `pipe`.
-const BLANK_REQUEST = { method: 'GET', url: '/', headers: {}, socket: {}, on: () => {} } as unknown as IncomingMessage;
-const NO_RESPONSE = { finished: true } as ServerResponse;
-
-/** Starts the same request to the route's server. The caller writes its body and handles all its events. */
-export function openUpstream(routes: Routes, route: Route, request: IncomingMessage, fresh: boolean): ClientRequest {
-  const { protocol, hostname, port } = route.target;
-  let outgoing!: ClientRequest;
-  const options = {
-    target: { protocol, hostname: hostname.replace(/^\[|\]$/g, ''), port },
-    method: request.method,
-    agent: route.agent,
-    secure: !route.upstream.ignoreHTTPSErrors,
-    selfHandleResponse: true,
-    buffer: { pipe: (made: ClientRequest) => (outgoing = made) } as unknown as Stream,
+/**
+ * Browsers take a `Content-Length` that is repeated with one value. Node's parser refuses it even when lenient, so it
+ * must not see the repeat. The returned function says that the socket's next bytes are a response's head.
+ */
+function mendHeads(socket: Socket): () => void {
+  const push = socket.push.bind(socket);
+  let pending: Buffer | undefined;
+  socket.push = (chunk: Buffer | null): boolean => {
+    if (!pending || !chunk) return push(chunk);
+    const bytes = pending.length > 0 ? Buffer.concat([pending, chunk]) : chunk;
+    const blank = bytes.indexOf('\r\n\r\n');
+    const start = bytes.toString('latin1', 0, blank < 0 ? MAX_HEADER_BYTES : blank + 4);
+    const end = /\n\r?\n/.exec(start);
+    const awaited = !end && bytes.length < MAX_HEADER_BYTES && 'HTTP/'.startsWith(start.slice(0, 5));
+    pending = awaited ? bytes : undefined;
+    if (!end) return awaited || push(bytes);
+    const head = start.slice(0, end.index + end[0].length);
+    if (/^\S+ 1(?!01)/.test(head)) {
+      pending = bytes.subarray(0, 0);
+      const more = push(bytes.subarray(0, head.length));
+      return bytes.length > head.length ? socket.push(bytes.subarray(head.length)) : more;
+    }
+    const mended = withOneLength(head);
+    return push(mended === head ? bytes : Buffer.concat([Buffer.from(mended, 'latin1'), bytes.subarray(head.length)]));
   };
-  if (fresh) route.dropPool();
-  (proxy ??= loadProxy()).web(BLANK_REQUEST, NO_RESPONSE, options, () => {});
-
-  // Browsers take responses that Node's strict parser refuses.
-  Object.assign(outgoing, { path: request.url, maxHeaderSize: MAX_HEADER_BYTES, insecureHTTPParser: true });
-  const { rawHeaders, headers } = request;
-  if (headers.host !== undefined) outgoing.removeHeader('host');
-  // An offer of HTTP/2, which Java's client always makes, is declined: the gateway could not frame what follows.
-  const declined = headers.upgrade === 'h2c' ? /^(upgrade|http2-settings|connection)$/i : undefined;
-  for (let index = 0; index < rawHeaders.length; index += 2) {
-    const name = rawHeaders[index]!;
-    const value = rawHeaders[index + 1]!;
-    if ((name === 'via' && value.startsWith(TAB_MARK)) || declined?.test(name)) continue;
-    outgoing.appendHeader(name, headerToServer(routes, route, name, value));
-  }
-  if (!hasBody(request) && headers['content-length'] === undefined) outgoing.useChunkedEncodingByDefault = false;
-  return outgoing;
+  return () => (pending = Buffer.alloc(0));
 }
 
-export function hasBody({ headers }: IncomingMessage): boolean {
-  return headers['transfer-encoding'] !== undefined || Number(headers['content-length']) > 0;
+function withOneLength(head: string): string {
+  const lines = head.match(/^content-length:.*\r?\n/gim) ?? [];
+  const values = lines.flatMap((line) => line.slice(line.indexOf(':') + 1).split(',')).map((value) => value.trim());
+  if (values.length < 2 || new Set(values).size > 1) return head;
+  let seen = 0;
+  return head.replace(/^(content-length:).*\r?\n/gim, (_, name: string) => (seen++ ? '' : `${name} ${values[0]}\r\n`));
 }

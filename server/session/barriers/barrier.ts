@@ -1,9 +1,9 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { checkCount, checkKeys, HoldframeError } from '../../model/errors.js';
+import { checkCount, checkDuration, checkKeys, HoldframeError } from '../../model/errors.js';
 import type { Entry } from '../../model/entry.js';
 import type { Answer } from '../../model/exchange.js';
 import { checkAnswer } from '../../model/answer.js';
-import type { Session } from '../session.js';
+import type { Traffic } from '../traffic.js';
 import { seconds, until } from '../waits/wait.js';
 import { oneByOne, waitingBehind } from './behind.js';
 import type { Hold, QueueHold } from './hold.js';
@@ -31,7 +31,7 @@ export class HoldBarrier extends Rule implements Barrier {
   private touched: Pick<Hold, 'link'>[] = [];
   private turn: Promise<unknown> = Promise.resolve();
 
-  constructor(session: Session, arming: Arming) {
+  constructor(session: Traffic, arming: Arming) {
     super(session, arming);
     this.all = arming.all ?? false;
   }
@@ -58,7 +58,7 @@ export class HoldBarrier extends Rule implements Barrier {
 
   async release(options: { gapMs?: number } = {}): Promise<ActionResult> {
     checkKeys('release()', options, ['gapMs']);
-    checkCount('`gapMs` in release()', options.gapMs, 0);
+    checkDuration('`gapMs` in release()', options.gapMs, 0);
     const { gapMs } = options;
     return this.act('release', () => (gapMs ? this.pace(gapMs) : this.conclude('release')));
   }

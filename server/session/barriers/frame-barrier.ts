@@ -2,7 +2,7 @@ import { HoldframeError } from '../../model/errors.js';
 import type { Exchange } from '../../model/exchange.js';
 import { isAfterword, isHeartbeat } from '../../framing/conventions.js';
 import { Piece } from '../queue/piece.js';
-import type { FrameQueue } from '../queue/queue.js';
+import { linkOf, type FrameQueue } from '../queue/queue.js';
 import { HoldBarrier } from './barrier.js';
 import { QueueHold, type Hold } from './hold.js';
 
@@ -61,8 +61,7 @@ export class FrameBarrier extends HoldBarrier {
     const unobserve = this.session.observe({
       arrived: (batch) => {
         const { exchange, from } = batch;
-        if (moved.has(exchange) || !this.session.barriers.ask(this, () => this.matcher.fitsStream(exchange, from)))
-          return;
+        if (moved.has(exchange) || !this.ask(() => this.matcher.fitsStream(exchange, from))) return;
         if (!batch.frames().every(isHeartbeat)) moved.add(exchange);
       },
     });
@@ -109,7 +108,7 @@ export class FrameBarrier extends HoldBarrier {
     return this.conclude(action, (hold) => {
       const { queue, piece, link } = hold as QueueHold;
       if (action === 'drop') queue.remove(piece);
-      else if (!ended.has(queue)) link?.end(piece);
+      else if (!ended.has(queue)) link?.end(queue, piece);
       ended.add(queue);
     });
   }
@@ -133,6 +132,6 @@ export class FrameBarrier extends HoldBarrier {
     const { catching } = this;
     super.stopCatching();
     // Half a frame may have been kept back for this barrier to see whole.
-    if (catching) for (const { link } of this.session.open) link?.queues.forEach((queue) => queue.pump());
+    if (catching) for (const exchange of this.session.open) linkOf(exchange)?.queues.forEach((queue) => queue.pump());
   }
 }

@@ -2,21 +2,21 @@ import { HoldframeError } from '../../model/errors.js';
 import type { TimelineEvent } from '../../model/timeline.js';
 import { joined } from '../../model/content.js';
 import { frameEntry, requestEntry, responseEntry, type Entry } from '../../model/entry.js';
-import { POINTS, type Exchange, type Link } from '../../model/exchange.js';
+import { POINTS, type Exchange } from '../../model/exchange.js';
 import type { Piece } from '../queue/piece.js';
-import type { FrameQueue } from '../queue/queue.js';
+import { linkOf, type FrameQueue, type QueuedLink } from '../queue/queue.js';
 import { frameLabel } from '../timeline-writer.js';
 import type { SplitAt } from './types.js';
 
 /** One thing that one barrier holds. */
 export abstract class Hold {
   /** Kept here, because an exchange forgets its link when it closes. */
-  readonly link: Link | undefined;
+  readonly link: QueuedLink | undefined;
   abstract readonly label: string;
   abstract readonly direction: TimelineEvent['direction'];
 
   constructor(readonly exchange: Exchange) {
-    this.link = exchange.link;
+    this.link = linkOf(exchange);
     exchange.holds++;
   }
 
@@ -62,22 +62,6 @@ export class RequestHold extends Hold {
 
   flow(): boolean {
     return this.gate.proceed();
-  }
-}
-
-export class StallHold extends Hold {
-  readonly label = `all of ${this.exchange.label}`;
-  readonly direction = 'to-client';
-  private readonly resume = this.link!.stall();
-
-  entry(): Entry {
-    return requestEntry(this.exchange);
-  }
-
-  flow(): boolean {
-    const connected = this.exchange.link !== undefined;
-    this.resume();
-    return connected;
   }
 }
 

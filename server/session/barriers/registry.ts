@@ -2,10 +2,9 @@ import type { HoldframeError } from '../../model/errors.js';
 import type { Entry } from '../../model/entry.js';
 import type { Exchange, Link } from '../../model/exchange.js';
 import type { Piece } from '../queue/piece.js';
-import type { FrameQueue } from '../queue/queue.js';
-import type { Session } from '../session.js';
+import { linkOf, type FrameQueue } from '../queue/queue.js';
+import type { Traffic } from '../traffic.js';
 import { HoldBarrier } from './barrier.js';
-import type { FailRule } from './failure.js';
 import type { FrameBarrier } from './frame-barrier.js';
 import type { Hold } from './hold.js';
 import type { Kind, Rule } from './rule.js';
@@ -21,11 +20,14 @@ const SHOWN_ENTRIES = 20;
 
 /** All that one test has armed, and the offering of traffic to it. */
 export class BarrierRegistry {
-  firstReachedAtMs: number | undefined;
   private rules: Rule[] = [];
   private unreached?: Unreached[];
 
-  constructor(private readonly session: Session) {}
+  constructor(private readonly session: Traffic) {}
+
+  get firstReachedAtMs(): number | undefined {
+    return this.session.host.timeline.events.find(({ lane }) => lane === 'gateway')?.atMs;
+  }
 
   arm<T extends Rule>(rule: T): T {
     // One that was reached and holds nothing has no more part to play.
@@ -36,14 +38,14 @@ export class BarrierRegistry {
 
   /** A new barrier also sees the frames that wait behind others, since the client has not had them yet. */
   offerQueued(barrier: FrameBarrier): void {
-    const queues = [...this.session.open].flatMap(({ link }) => link?.queues ?? []);
+    const queues = [...this.session.open].flatMap((exchange) => linkOf(exchange)?.queues ?? []);
     const waiting = queues
-      .filter((queue) => queue.queued.length > 0 && this.ask(barrier, () => barrier.wants(queue)))
+      .filter((queue) => queue.queued.length > 0 && barrier.ask(() => barrier.wants(queue)))
       .flatMap((queue) => queue.queued.map((piece, place) => ({ queue, piece, place })))
       .filter(({ piece, place }) => place > 0 || piece.holds === 0)
       .sort((a, b) => a.piece.order - b.piece.order);
     for (const { queue, piece } of waiting) {
-      if (barrier.catching) this.ask(barrier, () => barrier.offer(queue, piece));
+      if (barrier.catching) barrier.ask(() => barrier.offer(queue, piece));
     }
   }
 
@@ -55,7 +57,7 @@ export class BarrierRegistry {
   /** The rules of these kinds that may match, by what the request's head says. */
   addressedTo(exchange: Exchange, ...kinds: Kind[]): Rule[] {
     return this.rules.filter(
-      (rule) => rule.catching && kinds.includes(rule.kind) && this.ask(rule, () => rule.matcher.fitsAddress(exchange)),
+      (rule) => rule.catching && kinds.includes(rule.kind) && rule.ask(() => rule.matcher.fitsAddress(exchange)),
     );
   }
 
@@ -70,28 +72,22 @@ export class BarrierRegistry {
 
   /** Returns whether a `fail` took the request. */
   fail(link: Link): boolean {
-    const { exchange } = link;
-    return (this.addressedTo(exchange, 'fail') as FailRule[]).some((rule) =>
-      this.ask(
-        rule,
-        () => rule.matcher.fits(exchange) && rule.matcher.fitsBody(exchange.requestBody) && rule.take(link),
-      ),
-    );
+    return this.addressedTo(link.exchange, 'fail').some((rule) => rule.ask(() => rule.refuses!(link)));
   }
 
   /** Whether any barrier is waiting for a frame of this stream. */
   wants(queue: FrameQueue): boolean {
-    return this.rules.some((rule) => catchesFrames(rule) && this.ask(rule, () => rule.wants(queue)));
+    return this.rules.some((rule) => catchesFrames(rule) && rule.ask(() => rule.wants(queue)));
   }
 
   /** False only if no barrier can catch any frame in these bytes. */
   mayCatch(queue: FrameQueue, bytes: Buffer): boolean {
-    return this.rules.some((rule) => catchesFrames(rule) && this.ask(rule, () => rule.mayCatch(queue, bytes)));
+    return this.rules.some((rule) => catchesFrames(rule) && rule.ask(() => rule.mayCatch(queue, bytes)));
   }
 
   /** Queues frames, lets the barriers catch theirs, and delivers what is free. */
   enqueue(queue: FrameQueue, pieces: Piece[]): void {
-    const barriers = this.rules.filter(catchesFrames).filter((rule) => this.ask(rule, () => rule.wants(queue)));
+    const barriers = this.rules.filter(catchesFrames).filter((rule) => rule.ask(() => rule.wants(queue)));
     for (const piece of pieces) {
       queue.add(piece);
       if (barriers.length > 0 && piece.state === 'queued') this.share(barriers, (one) => one.offer(queue, piece));
@@ -123,19 +119,7 @@ export class BarrierRegistry {
     for (const barrier of barriers) {
       const single = !barrier.all && barrier.matcher.match.nth === undefined;
       if (!barrier.catching || (single && takers?.includes(barrier.description))) continue;
-      if (this.ask(barrier, () => offer(barrier)) && single) (takers ??= []).push(barrier.description);
-    }
-  }
-
-  /** A user's predicate runs inside socket events, where an error would take down the worker. */
-  ask(rule: Rule, question: () => boolean): boolean {
-    try {
-      return question();
-    } catch (error) {
-      rule.catching = false;
-      rule.optional = true;
-      this.session.abort(rule.error([`${rule.description} could not match: ${(error as Error).message}`]));
-      return false;
+      if (barrier.ask(() => offer(barrier)) && single) (takers ??= []).push(barrier.description);
     }
   }
 }

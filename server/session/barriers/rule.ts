@@ -1,8 +1,9 @@
-import { checkCount, checkKeys, type HoldframeError } from '../../model/errors.js';
+import { checkDuration, checkKeys, type HoldframeError } from '../../model/errors.js';
 import type { Entry } from '../../model/entry.js';
+import type { Link } from '../../model/exchange.js';
 import type { Matcher } from '../matcher.js';
-import type { Session } from '../session.js';
-import type { CallSite } from '../waits/call-site.js';
+import type { Traffic } from '../traffic.js';
+import type { CallSite } from '../call-site.js';
 import { seconds, until, type WaitOptions } from '../waits/wait.js';
 
 export type Kind = 'frame' | 'request' | 'response' | 'point' | 'stall' | 'fail';
@@ -38,7 +39,7 @@ export abstract class Rule {
   private readonly tookEffect: (() => void) | undefined;
 
   constructor(
-    protected readonly session: Session,
+    protected readonly session: Traffic,
     private readonly arming: Arming,
   ) {
     ({ kind: this.kind, description: this.description, matcher: this.matcher } = arming);
@@ -49,7 +50,7 @@ export abstract class Rule {
 
   async reached(options: WaitOptions = {}): Promise<Entry> {
     checkKeys('reached()', options, ['timeoutMs']);
-    checkCount('`timeoutMs` in reached()', options.timeoutMs, 1);
+    checkDuration('`timeoutMs` in reached()', options.timeoutMs, 1);
     return this.session.host.step(`Reach ${this.description}`, async () => {
       await this.arrival(options.timeoutMs);
       return this.entry();
@@ -68,6 +69,21 @@ export abstract class Rule {
   neverReached(when: string): HoldframeError {
     return this.error([`Barrier never reached${when}: ${this.description}`, ...this.explain()]);
   }
+
+  /** A user's predicate runs inside socket events, where an error would take down the worker. */
+  ask(question: () => boolean): boolean {
+    try {
+      return question();
+    } catch (error) {
+      this.catching = false;
+      this.optional = true;
+      this.session.abort(this.error([`${this.description} could not match: ${(error as Error).message}`]));
+      return false;
+    }
+  }
+
+  /** A rule of the kind `fail` is offered each request just before it would leave. Returns whether it took it. */
+  refuses?(link: Link): boolean;
 
   /** Stops catching and lets go, without waiting. */
   abstract abandon(): void;
@@ -96,7 +112,6 @@ export abstract class Rule {
     if (++this.matches < (this.matcher.match.nth ?? 1)) return false;
     this.reachedOrder ??= ++lastReached;
     this.tookEffect?.();
-    this.session.barriers.firstReachedAtMs ??= this.session.now();
     return true;
   }
 }

@@ -1,6 +1,6 @@
 import { joined, parseJson, withoutBom } from '../../model/content.js';
 import { limitError } from '../../model/limits.js';
-import type { Session } from '../session.js';
+import type { CurrentSession } from '../session.js';
 import { Batch } from '../../framing/batch.js';
 import type { Format, Splitter } from '../../model/format.js';
 import { Piece } from './piece.js';
@@ -29,7 +29,7 @@ export class Framer {
     /** Undefined once the body has turned out to have no frames. */
     private format: Format | undefined,
     private readonly queue: FrameQueue,
-    private readonly session: Session,
+    private readonly current: CurrentSession,
     private readonly output: FramerOutput,
   ) {
     this.splitter = format?.splitter?.();
@@ -67,7 +67,7 @@ export class Framer {
     }
     if (end === chunk.length) return;
     this.keep(chunk.subarray(end));
-    if (this.partialSize > this.session.limits.frameBytes) this.tooLarge();
+    if (this.partialSize > this.current.session.limits.frameBytes) this.tooLarge();
     else this.passPartial();
   }
 
@@ -83,7 +83,8 @@ export class Framer {
 
   /** Returns false, and does nothing, if one of the frames is over the limit. */
   private emit({ bytes, sent }: { bytes: Buffer; sent: number }): boolean {
-    const { queue, session } = this;
+    const { queue } = this;
+    const { session } = this.current;
     const { exchange } = queue;
     const batch = new Batch(exchange, 'server', exchange.format!, bytes, session.now(), this.first);
     const { frameBytes } = session.limits;
@@ -107,7 +108,8 @@ export class Framer {
 
   /** With nothing armed, even half a frame goes out at once. Otherwise it waits, so that it can be held whole. */
   private passPartial(): void {
-    if (this.partialSent === this.partialSize || !this.queue.clear || this.session.barriers.wants(this.queue)) return;
+    if (this.partialSent === this.partialSize || !this.queue.clear || this.current.session.barriers.wants(this.queue))
+      return;
     const unsent: Buffer[] = [];
     for (let index = this.partial.length - 1, left = this.partialSize - this.partialSent; left > 0; index--) {
       unsent.unshift(this.partial[index]!);
@@ -132,7 +134,7 @@ export class Framer {
   private tooLarge(): void {
     const { exchange } = this.queue;
     if (this.unproven) return this.stopFraming();
-    this.session.abort(limitError(this.session.limits, 'frameBytes', `One frame on ${exchange.label}`));
+    this.current.session.abort(limitError(this.current.session.limits, 'frameBytes', `One frame on ${exchange.label}`));
     this.takePartial();
     exchange.link?.cut('both');
   }

@@ -1,6 +1,16 @@
-import type { Exchange } from '../../model/exchange.js';
+import type { Exchange, Link } from '../../model/exchange.js';
 import type { Direction, Frame } from '../../model/frame.js';
 import { Piece } from './piece.js';
+
+/** A link as transports make it, with the queues that the model knows nothing of. */
+export interface QueuedLink extends Link {
+  /** One for a response, two for a WebSocket. */
+  readonly queues: FrameQueue[];
+  /** Ends a stream cleanly, without this piece or anything behind it. */
+  end(queue: FrameQueue, piece: Piece): void;
+}
+
+export const linkOf = (exchange: Exchange): QueuedLink | undefined => exchange.link as QueuedLink | undefined;
 
 /** Where a queue's bytes go. */
 export interface Sink {
@@ -34,8 +44,12 @@ export class FrameQueue {
     readonly exchange: Exchange,
     readonly from: Direction,
     private readonly sink: Sink,
-    private readonly owner: QueueOwner,
+    private readonly current: { readonly session: QueueOwner },
   ) {}
+
+  private get owner(): QueueOwner {
+    return this.current.session;
+  }
 
   /** Nothing is in the way, so bytes may go straight to the sink. */
   get clear(): boolean {
@@ -95,6 +109,7 @@ export class FrameQueue {
 
   /** Puts another ending in the place of this piece and all behind it. */
   finishAt(piece: Piece, act: () => void): void {
+    if (piece.state === 'discarded') return;
     if (this.pieces.includes(piece)) this.discard(this.pieces.splice(this.pieces.indexOf(piece)));
     this.finished = false;
     this.finish(act);

@@ -1,20 +1,20 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { HoldframeError } from '../../model/errors.js';
 import { Rule } from '../barriers/rule.js';
-import type { Session } from '../session.js';
-import type { CallSite } from './call-site.js';
+import type { Traffic } from '../traffic.js';
+import type { Call } from '../call.js';
+import type { CallSite } from '../call-site.js';
+import type { Visible } from '../api.js';
 import { seconds, until } from './wait.js';
-
-/** What `first` needs of a Playwright locator. */
-export interface Visible {
-  filter(options: { visible: boolean }): { count(): Promise<number> };
-  toString(): string;
-}
 
 const POLL_MS = 20;
 
 /** The first of these to be reached or visible. The other barriers become optional. */
-export async function waitForFirst<T extends object>(session: Session, waits: T[], site: CallSite): Promise<T> {
+export function first<T extends object>({ session, site }: Call, ...waits: T[]): Promise<T> {
+  return session.host.step(`Wait for the first of ${waits.length}`, () => waitForFirst(session, waits, site));
+}
+
+async function waitForFirst<T extends object>(session: Traffic, waits: T[], site: CallSite): Promise<T> {
   if (waits.length === 0 || !waits.every((wait) => wait instanceof Rule || isLocator(wait))) {
     throw new HoldframeError('gateway.first() takes barriers and locators: first(barrier, page.getByText(...)).');
   }

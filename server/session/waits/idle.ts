@@ -1,7 +1,11 @@
 import { POINTS, type Exchange } from '../../model/exchange.js';
 import { isHeartbeat } from '../../framing/conventions.js';
-import type { Session } from '../session.js';
-import { until } from './wait.js';
+import type { Traffic } from '../traffic.js';
+import { checkDuration } from '../../model/errors.js';
+import type { IdleOptions } from '../api.js';
+import type { Call } from '../call.js';
+import { explainStarvation } from '../nearest.js';
+import { seconds, timeoutOf, until } from './wait.js';
 
 export const QUIET_MS = 250;
 
@@ -12,8 +16,31 @@ export interface Quiet {
   ignores(exchange: Exchange): boolean;
 }
 
+export async function idle(call: Call, options: IdleOptions = {}): Promise<void> {
+  const { session, site } = call;
+  call.checkOptions(options, [], ['quietMs', 'ignore', 'timeoutMs']);
+  checkDuration('`quietMs` in idle()', options.quietMs, 0);
+  const { quietMs = QUIET_MS, ignore = [] } = options;
+  const ignored = [ignore].flat().map((match) => call.compile(match, 'connection'));
+  const timeoutMs = timeoutOf(session, 'idle()', options);
+  const ignores = (exchange: Exchange): boolean => {
+    try {
+      return ignored.some((matcher) => matcher.fits(exchange));
+    } catch (error) {
+      session.abort(site.error([(error as Error).message]));
+      return true;
+    }
+  };
+  await session.host.step('Wait until idle', async () => {
+    const busy = await waitUntilQuiet(session, { quietMs, timeoutMs, ignores });
+    if (!busy) return;
+    const remedy = 'If that is a long poll or a ticker, pass its URL as `ignore`.';
+    throw site.error([`Never idle after ${seconds(timeoutMs)}.`, ...busy, remedy, ...explainStarvation(session)]);
+  });
+}
+
 /** Undefined once the traffic is quiet. When the time runs out, it says instead what was still going on. */
-export async function waitUntilQuiet(session: Session, quiet: Quiet): Promise<string[] | undefined> {
+export async function waitUntilQuiet(session: Traffic, quiet: Quiet): Promise<string[] | undefined> {
   const counts = (exchange: Exchange): boolean => exchange.service !== POINTS && !quiet.ignores(exchange);
   const unanswered = (): Exchange[] => [...session.open].filter((one) => isUnanswered(one) && counts(one));
   const answered = new Set([...session.open].filter((exchange) => !isUnanswered(exchange)));

@@ -1,13 +1,31 @@
 import { requestEntry, responseEntry, type Entry } from '../../model/entry.js';
 import type { Exchange } from '../../model/exchange.js';
 import type { Batch } from '../../framing/batch.js';
+import { show, type Match } from '../../model/match/match.js';
+import type { Call } from '../call.js';
+import { explainMiss } from '../nearest.js';
 import { framesIn } from '../journal.js';
 import type { Matcher } from '../matcher.js';
-import type { Session } from '../session.js';
-import { until } from './wait.js';
+import type { Traffic } from '../traffic.js';
+import { seconds, timeoutOf, until, type WaitOptions } from './wait.js';
+
+export async function seen(call: Call, match: Match, options: WaitOptions = {}): Promise<Entry> {
+  const { session } = call;
+  call.checkOptions(options, [], ['timeoutMs']);
+  const matcher = call.compile(match, 'anything');
+  const timeoutMs = timeoutOf(session, 'seen()', options);
+  const found = waitUntilSeen(session, matcher, timeoutMs);
+  found.catch(() => {}); // The step below gets the error.
+  return session.host.step(`See ${show(match)}`, async () => {
+    const entry = await found;
+    if (entry) return entry;
+    const headline = `Never seen after ${seconds(timeoutMs)}: ${call.describe(match)}`;
+    throw call.site.error([headline, ...explainMiss(session, matcher, 'anything')]);
+  });
+}
 
 /** The match's nth request or frame in the journal, once there is one. Undefined when the time ran out. */
-export async function waitUntilSeen(session: Session, matcher: Matcher, timeoutMs: number): Promise<Entry | undefined> {
+async function waitUntilSeen(session: Traffic, matcher: Matcher, timeoutMs: number): Promise<Entry | undefined> {
   const { event, id, from, nth = 1 } = matcher.match;
   const takesRequests = event === undefined && id === undefined && from === undefined;
   const takesFrames = matcher.readsContent || from !== undefined;

@@ -1,6 +1,6 @@
 import { relative } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { HoldframeError } from '../../model/errors.js';
+import { HoldframeError } from '../model/errors.js';
 
 /** The line of a spec that called the gateway. A wait fails long after, and should point there. */
 export class CallSite {

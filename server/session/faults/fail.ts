@@ -1,29 +1,38 @@
 import { requestEntry, type Entry } from '../../model/entry.js';
-import type { Exchange, Link } from '../../model/exchange.js';
-import type { Session } from '../session.js';
+import { checkCount, checkStatus } from '../../model/errors.js';
+import type { Link } from '../../model/exchange.js';
+import type { Match } from '../../model/match/match.js';
+import { Rule, type Arming } from '../barriers/rule.js';
+import type { ActionResult, FailOptions, Failure } from '../barriers/types.js';
+import type { Call } from '../call.js';
+import type { Traffic } from '../traffic.js';
 import type { WaitOptions } from '../waits/wait.js';
-import { Rule, type Arming } from './rule.js';
-import type { ActionResult, FailOptions, Failure } from './types.js';
+
+export function fail(call: Call, match: Match, options: FailOptions = {}): Failure {
+  call.checkOptions(options, ['optional'], ['status', 'times']);
+  checkStatus('`status` in fail()', options.status);
+  checkCount('`times` in fail()', options.times, 1);
+  return call.session.barriers.arm(new FailRule(call.session, call.arming('fail', 'request', match, options), options));
+}
 
 /** `gateway.fail`: the matching requests never reach their server. */
-export class FailRule extends Rule implements Failure {
-  private first?: { exchange: Exchange; link: Link };
+class FailRule extends Rule implements Failure {
+  private first?: Link;
   private failed = 0;
 
   constructor(
-    session: Session,
+    session: Traffic,
     arming: Arming,
     private readonly options: FailOptions,
   ) {
     super(session, arming);
   }
 
-  /** Counts a matching request. Returns whether it failed it. */
-  take(link: Link): boolean {
-    if (!this.count()) return false;
+  override refuses(link: Link): boolean {
     const { exchange } = link;
+    if (!this.matcher.fits(exchange) || !this.matcher.fitsBody(exchange.requestBody) || !this.count()) return false;
     const { status, times = this.matcher.match.nth === undefined ? Infinity : 1 } = this.options;
-    this.first ??= { exchange, link };
+    this.first ??= link;
     this.catching = ++this.failed < times;
     this.session.timelineWriter?.refused(exchange, status === undefined ? 'network error for' : `${status} for`);
     if (status === undefined) link.cut('both');
@@ -35,7 +44,7 @@ export class FailRule extends Rule implements Failure {
   /** Like an action, it resolves once the page knows. */
   override async reached(options?: WaitOptions): Promise<Entry> {
     await super.reached(options);
-    await this.session.settle([this.first!.link]);
+    await this.session.settle([this.first]);
     return this.entry();
   }
 
