@@ -25,10 +25,6 @@ export class BarrierRegistry {
 
   constructor(private readonly session: Traffic) {}
 
-  get firstReachedAtMs(): number | undefined {
-    return this.session.host.timeline.events.find(({ lane }) => lane === 'gateway')?.atMs;
-  }
-
   arm<T extends Rule>(rule: T): T {
     // One that was reached and holds nothing has no more part to play.
     this.rules = this.rules.filter((old) => old.catching || old.reachedOrder === undefined || holdsAny(old));
