@@ -27,8 +27,8 @@ export function renderAnswer(
   if (isJson) headers['content-type'] = 'application/json';
   if (status !== 204 && status !== 304) headers['content-length'] = String(bytes.length);
   // Without these, a page on another origin would see a network error instead of the status.
-  const { origin, 'sec-fetch-site': site } = exchange.headers;
-  if (origin !== undefined && site !== undefined && site !== 'same-origin' && !exchange.preflight) {
+  const { origin } = exchange.headers;
+  if (origin !== undefined && origin !== exchange.origin && !exchange.preflight) {
     headers['access-control-allow-origin'] = origin;
     headers['access-control-allow-credentials'] = 'true';
   }

@@ -14,7 +14,10 @@ export interface Message {
 
 /** A request, a response or a frame, as the journal has it. */
 export interface Entry {
+  /** For another host than the app's or a service's, that host. */
   service: string;
+  /** As the client addressed it, with its port. */
+  host: string;
   method: string;
   /** Path and query. */
   url: string;
@@ -58,7 +61,8 @@ export function frameEntry(exchange: Exchange, from: Direction, frame: Frame, at
 
 function entryOf(exchange: Exchange, content: Content & { bytes: Buffer }, atMs: number): Entry {
   const { service, method, url, status, aborted } = exchange;
-  const entry = { service, method, url, aborted, atMs, ...messageOf(exchange.headers, undefined) } as Entry;
+  const host = exchange.origin.replace(/^\w+:\/\//, '');
+  const entry = { service, host, method, url, aborted, atMs, ...messageOf(exchange.headers, undefined) } as Entry;
   if (status !== undefined) entry.status = status;
   addContent(entry, content);
   const { headers, requestBody, responseHeaders, responseBody } = exchange;

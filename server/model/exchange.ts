@@ -18,8 +18,10 @@ export interface Link {
   readonly exchange: Exchange;
   cut(side: CutSide): void;
   answer(answer: Answer): void;
-  /** Silences it both ways until the returned function is called. */
-  stall(): () => void;
+  /** Its server's side is open. */
+  readonly serverWaits: boolean;
+  /** Silences it both ways until the returned function is called. With `backpressure`, it is not read either. */
+  stall(backpressure?: boolean): () => void;
   /** Resolves once all that was delivered has left this process. */
   flushed(): Promise<void>;
 }
@@ -35,7 +37,15 @@ export const TAB_MARK = '1.1 holdframe-tab-';
 
 /** What is known of a request as it arrives. */
 export interface RequestHead {
+  /** For another host than the app's or a service's, that host. */
   service: string;
+  /** As the client addressed it. */
+  origin?: string;
+  /** It is for another host. */
+  foreign?: boolean;
+  /** The forward proxy's port at which it came in, which stands for its browser context. */
+  proxyPort?: object;
+  http2?: boolean;
   method: string;
   /** Path and query. */
   url: string;
@@ -49,6 +59,10 @@ let lastId = 0;
 export class Exchange {
   readonly id = ++lastId;
   readonly service: string;
+  readonly origin: string;
+  readonly foreign: boolean;
+  readonly proxyPort: object | undefined;
+  readonly http2: boolean;
   readonly method: string;
   /** Path and query. */
   readonly url: string;
@@ -91,6 +105,8 @@ export class Exchange {
   ) {
     const { headers } = head;
     ({ service: this.service, method: this.method, url: this.url, fromBrowser: this.fromBrowser = false } = head);
+    ({ origin: this.origin = '', foreign: this.foreign = false, http2: this.http2 = false } = head);
+    this.proxyPort = head.proxyPort;
     this.headers = headers;
     this.mark = headers.via?.startsWith(TAB_MARK) ? headers.via : undefined;
     if (this.mark !== undefined) delete headers.via;
@@ -111,6 +127,7 @@ export class Exchange {
 
   /** The label with its service, for errors. */
   get title(): string {
+    if (this.foreign) return `${this.method} ${this.origin}${this.path}`;
     return this.service === 'app' ? this.label : `${this.label} of service '${this.service}'`;
   }
 

@@ -1,3 +1,5 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
 /** Gives a header's value for the next hop, or undefined to leave it out. */
 export type Rewrite = (lowerName: string, value: string) => string | undefined;
 
@@ -38,3 +40,29 @@ export function rawHead(status: number, message: string, rawHeaders: string[]): 
 
 /** Above any server's own, so that it is the server that refuses. */
 export const MAX_HEADER_BYTES = 256 * 1024;
+
+/** As a browser's, so that the gateway is not what holds a fast stream back. */
+export const HTTP2_WINDOW = 16 * 1024 * 1024;
+
+export const HTTP2_OPTIONS = {
+  maxSessionMemory: 1024,
+  maxHeaderListPairs: 2000,
+  maxSendHeaderBlockLength: MAX_HEADER_BYTES,
+  settings: { enablePush: false, initialWindowSize: 1024 * 1024, maxHeaderListSize: MAX_HEADER_BYTES },
+};
+
+/** What describes an HTTP/1.1 connection is forbidden in HTTP/2. */
+const HTTP1_ONLY = /^(connection|keep-alive|proxy-connection|transfer-encoding|upgrade|http2-settings)$/;
+
+export function toHttp2(raw: string[]): Record<string, string | string[]> {
+  const headers: Record<string, string | string[]> = {};
+  for (const [spelt, value] of pairsOf(raw)) {
+    const name = spelt.toLowerCase();
+    if (!HTTP1_ONLY.test(name)) headers[name] = Object.hasOwn(headers, name) ? [headers[name]!, value].flat() : value;
+  }
+  return headers;
+}
+
+export function fromHttp2(head: IncomingHttpHeaders): IncomingHttpHeaders {
+  return Object.fromEntries(Object.entries(head).filter(([name]) => !name.startsWith(':')));
+}

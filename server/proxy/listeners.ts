@@ -3,6 +3,7 @@ import { LIMITS, type Limits } from '../model/limits.js';
 import { Session, type CurrentSession } from '../session/session.js';
 import { listen, type Port } from './port.js';
 import { Routes, type Upstream } from './routes.js';
+import { soundsLikeBrowser } from './transport/head.js';
 import { createHttp1Server, PATIENT } from './transport/http1.js';
 import { RequestRelay } from './transport/request.js';
 
@@ -11,6 +12,8 @@ export class Listeners implements CurrentSession {
   /** The running test's, or the next one's. */
   session: Session;
   readonly routes = new Routes();
+  /** Those of the forward proxy, while it serves this app. */
+  proxyPorts: ReadonlySet<object> = new Set();
   private readonly ports: Port[] = [];
 
   constructor(limits: Partial<Limits> = {}) {
@@ -21,10 +24,10 @@ export class Listeners implements CurrentSession {
   /** Opens a service's public port (a free one by default) and returns its origin. The app's name is `'app'`. */
   async open(service: string, port?: number): Promise<string> {
     const server = createHttp1Server((client) => {
-      const { upgrade, origin, 'user-agent': agent, 'sec-fetch-site': site } = client.headers;
-      // Node's fetch sends Sec-Fetch-Mode but never Sec-Fetch-Site, and a browser's WebSocket sends neither.
-      const fromBrowser = upgrade ? origin !== undefined && agent !== undefined : site !== undefined;
-      new RequestRelay(this, client, this.routes.destination(service), { fromBrowser }).start();
+      // A browser that is behind the proxy comes in there. Any other is known only by its headers.
+      const fromBrowser = this.proxyPorts.size === 0 && soundsLikeBrowser(client.headers);
+      const way = { origin: `http://${client.headers.host ?? 'localhost'}`, hasJar: fromBrowser };
+      new RequestRelay(this, client, this.routes.destination(service, way), { fromBrowser }).start();
     });
     const origin = await this.listen(server, port);
     this.routes.origins.set(service, origin);
@@ -49,7 +52,7 @@ export class Listeners implements CurrentSession {
 
   /** Forgets idle upstream sockets. They are dead after a stop. */
   dropPool(service: string): void {
-    this.routes.serverOf(service)?.dropIdle();
+    this.routes.dropIdle(service);
   }
 
   async close(): Promise<void> {

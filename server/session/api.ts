@@ -1,4 +1,4 @@
-import type { ActionResult, Barrier, BarrierOptions, FailOptions, Failure } from './barriers/types.js';
+import type { ActionResult, Barrier, BarrierOptions, FailOptions, Failure, StallOptions } from './barriers/types.js';
 import type { Entry } from '../model/entry.js';
 import type { CutSide } from '../model/exchange.js';
 import type { JsonMatch, Match } from '../model/match/match.js';
@@ -46,7 +46,7 @@ export interface Gateway {
   /** Holds the backend itself, at `await pausePoint(name)`. */
   holdPoint: (name: string, match?: PointMatch, options?: BarrierOptions) => Barrier;
   /** Silences the matching streams that are open now, both ways. Later connections pass. */
-  stall: (match?: Match, options?: BarrierOptions) => Barrier;
+  stall: (match?: Match, options?: StallOptions) => Barrier;
   /** Cuts the matching connections that are open now. Throws if there is none. */
   cut: (match?: Match, options?: CutOptions) => Promise<ActionResult>;
   /** Fails matching requests with a network error, or with a status. The server never sees them. */

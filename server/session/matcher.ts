@@ -4,8 +4,8 @@ import type { Exchange } from '../model/exchange.js';
 import { ENDING_HINT, isTerminal } from '../framing/conventions.js';
 import type { Format } from '../model/format.js';
 import type { Direction, Frame } from '../model/frame.js';
-import type { MatchObject, Subject } from '../model/match/match.js';
-import { ask, contains, equals, globToRegExp, matchesJson } from '../model/match/values.js';
+import { FULL_URL, type MatchObject, type Subject } from '../model/match/match.js';
+import { ask, contains, equals, globToRegExp, hostTest, matchesJson } from '../model/match/values.js';
 
 type Test<T> = [key: string, holds: (value: T) => boolean];
 
@@ -27,9 +27,13 @@ export class Matcher {
     private readonly journalled: () => Exchange[],
     readonly terminal = false,
   ) {
-    const { service = 'app', method, url, status, tab, connection, request = {}, event, id, text, json } = match;
+    const { host, method, url, status, tab, connection, request = {}, event, id, text, json } = match;
     const { address, context, content } = this;
-    address.push(['service', (exchange) => exchange.service === service]);
+    const anywhere = host !== undefined || (typeof url === 'string' && FULL_URL.test(url));
+    const { service = anywhere ? undefined : 'app' } = match;
+    if (service !== undefined) address.push(['service', (exchange) => exchange.service === service]);
+    const fitsHost = host !== undefined && hostTest(host);
+    if (fitsHost) address.push(['host', ({ origin }) => fitsHost(origin)]);
     if (method !== undefined) address.push(['method', (exchange) => exchange.method === method.toUpperCase()]);
     // A CORS preflight is the browser's business, not the request that a spec means.
     else if (subject !== 'journalled' || url !== undefined) address.push(['method', (exchange) => !exchange.preflight]);
@@ -140,8 +144,12 @@ function contentTests(text: MatchObject['text'], json: MatchObject['json']): Tes
 
 function urlTest(url: NonNullable<MatchObject['url']>): (exchange: Exchange) => boolean {
   if (url instanceof RegExp) return (exchange) => equals(exchange.url, url);
-  if (typeof url === 'function') {
-    return ({ headers, url: path }) => ask(url, new URL(`http://${headers.host ?? 'localhost'}${path}`));
+  if (typeof url === 'function') return (exchange) => ask(url, new URL(exchange.origin + exchange.url));
+  const [, , secure, host, rest = ''] = FULL_URL.exec(url) ?? [];
+  if (host !== undefined) {
+    const fitsHost = hostTest(/:[\d*]+$/.test(host) ? host : `${host}:${secure ? 443 : 80}`);
+    const fitsPath = urlTest(rest.startsWith('/') ? rest : `/${rest}`);
+    return (one) => one.origin.startsWith('https') === Boolean(secure) && fitsHost(one.origin) && fitsPath(one);
   }
   const glob = globToRegExp(url);
   return (exchange) => {

@@ -35,23 +35,33 @@ export function explainMiss(session: Traffic, matcher: Matcher, subject: Subject
   const matching = ranked.filter(({ keys }) => keys.length === 0);
 
   if (nearest && matching.length === 0) {
-    const keys = nearest.keys.map((key) => (key.includes(' ') ? key : `\`${key}\``));
+    const named = nearest.keys.map((key) => (key === 'service' && nearest.exchange.foreign ? 'host' : key));
+    const keys = named.map((key) => (key.includes(' ') ? key : `\`${key}\``));
     const differ = keys.length === 1 ? `only ${keys[0]} differs` : `${keys.join(' and ')} differ`;
     lines.push(`Nearest: ${title(nearest)} (${differ})`);
     if (nearest.keys.includes('the ending'))
       lines.push('No frame so far is an ending by convention. Name it with holdFrame.');
   } else if (nearest) lines.push(explainMatching(matching, matcher, subject, sinceMs));
   if (addressed.length === 0) {
-    const labels = new Set(exchanges.filter(({ asset }) => !asset).map((exchange) => title({ exchange })));
+    const labels = new Set(
+      exchanges.filter(({ asset, foreign }) => !asset && !foreign).map((exchange) => title({ exchange })),
+    );
     lines.push(`Seen: ${[...labels].slice(-8).join(', ') || 'only pages and assets'}`);
+  }
+  const hosts = new Set(exchanges.flatMap(({ foreign, service }) => (foreign ? service : [])));
+  if (hosts.size > 0 && !addressed.some(({ foreign }) => foreign)) {
+    lines.push(`Other hosts seen: ${[...hosts].slice(-12).join(', ')}. Match one by \`host\`, or by a full URL.`);
   }
   return [...lines, ...explainStarvation(session)];
 }
 
 /** Chromium opens six HTTP/1.1 connections to a host, and further requests wait unseen inside it. */
 export function explainStarvation(session: Traffic): string[] {
-  return [...session.origins.keys()].flatMap((service) => {
-    const open = [...session.open].filter((one) => one.service === service && one.fromBrowser && !one.headers.upgrade);
+  const taken = [...session.open].filter((one) => one.fromBrowser && !one.http2 && !one.headers.upgrade);
+  const firsts = taken.filter((one, at) => taken.findIndex((other) => sharePool(one, other)) === at);
+  return firsts.flatMap((first) => {
+    const { service } = first;
+    const open = taken.filter((other) => sharePool(first, other));
     if (open.length < BROWSER_CONNECTIONS) return [];
     const held = open.filter(({ holds }) => holds > 0).length;
     return (
@@ -60,6 +70,8 @@ export function explainStarvation(session: Traffic): string[] {
     );
   });
 }
+
+const sharePool = (a: Exchange, b: Exchange): boolean => a.origin === b.origin && a.proxyPort === b.proxyPort;
 
 export function explainMissedPoint(session: Traffic, name: string): string[] {
   const names = session.journal.exchanges.filter(({ service }) => service === POINTS).map(({ url }) => url.slice(1));
@@ -138,5 +150,5 @@ function likeness(path: string, wanted: unknown): number {
 }
 
 function isAddressKey(key: string): boolean {
-  return key === 'service' || key === 'method' || key === 'url';
+  return ['service', 'host', 'method', 'url'].includes(key);
 }

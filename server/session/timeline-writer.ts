@@ -85,6 +85,12 @@ export class TimelineWriter implements Observer {
     if (request?.label === event.label) request.forwarded = 'late';
   }
 
+  split({ exchange, direction }: Hold, delivered: boolean): void {
+    const request = this.requests.get(exchange);
+    if (delivered && request?.forwarded) request.forwarded = 'late';
+    this.fault(exchange, 'split', direction === 'to-server' ? direction : undefined);
+  }
+
   /** The gateway failed a request in its server's place. */
   refused(exchange: Exchange, what: string): void {
     const request = this.requests.get(exchange);

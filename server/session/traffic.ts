@@ -13,6 +13,8 @@ import type { TimelineWriter } from './timeline-writer.js';
 export class Traffic implements QueueOwner {
   /** The exchanges whose client is still connected. */
   readonly open = new Set<Exchange>();
+  /** The links whose client's side was cut, and whose server does not know. */
+  readonly orphans = new Set<Link>();
   readonly journal: Journal;
   /** Aborted when the test is over. */
   readonly test = new AbortController();

@@ -37,7 +37,8 @@ test('`json` is a subset or a predicate, and what is not JSON does not match', a
 test.each([
   [{ uri: '/a' }, 'Unknown key `uri` in the match of holdRequest(). Did you mean `url`?'],
   [{ event: 'done' }, '`event` can never match in holdRequest()'],
-  ['http://localhost/a', "Start it with '/' or '**'"],
+  ['localhost/a', "Start it with '/' or '**'"],
+  [{ host: 'https://a.test' }, 'Give only the host'],
   [{ service: 'modle' }, '`service` in the match of holdRequest() is "modle". Use one of \'app\'.'],
   [{ nth: 0 }, 'Use a whole number from 1'],
   [undefined, 'must be an object'],

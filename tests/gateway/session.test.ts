@@ -31,6 +31,7 @@ function setUp() {
     const link: QueuedLink = {
       exchange,
       queues: [queue],
+      serverWaits: true,
       cut: (side) => void got.push(`cut ${side}`),
       end: (_, piece) => queue.finishAt(piece, () => got.push('end')),
       answer: ({ status }) => void got.push(String(status)),

@@ -7,12 +7,14 @@ import type { Direction } from '../frame.js';
 export type JsonMatch = ((json: Json) => unknown) | object | string | number | boolean | null;
 
 export interface MatchObject {
-  /** Whose traffic. Default `'app'`. */
+  /** Whose traffic. Default `'app'`, unless `host` or a full URL says. */
   service?: string;
+  /** Any host that the page asks, such as `'api.example.com'`, `'*.example.com'` or `'localhost:4000'`. */
+  host?: string | RegExp;
   method?: string;
   /** The response's status. */
   status?: number;
-  /** A glob on the whole path (`*` one segment, `**` any; the query counts only if it has `?`), a RegExp on path and query, or a predicate. */
+  /** A glob on the whole path or the full URL (`*` one segment, `**` any; the query counts only if it has `?`), a RegExp on path and query, or a predicate. */
   url?: string | RegExp | ((url: URL) => boolean);
   /** A frame's name, such as an SSE or Socket.IO event. An SSE frame that names none is `message`. */
   event?: string | RegExp;
@@ -39,7 +41,10 @@ export type Match = string | RegExp | MatchObject;
 /** What a match is applied to. `anything` is a request or a frame. */
 export type Subject = 'frame' | 'request' | 'response' | 'journalled' | 'connection' | 'anything';
 
-const CONNECTION = ['service', 'method', 'url', 'request', 'tab', 'connection', 'nth'];
+/** Its scheme without the `s`, the `s`, its host and the rest. */
+export const FULL_URL = /^(http|ws)(s?):\/\/([^/?#]+)(.*)$/is;
+
+const CONNECTION = ['service', 'host', 'method', 'url', 'request', 'tab', 'connection', 'nth'];
 const ALL = [...CONNECTION, 'status', 'text', 'json', 'event', 'id', 'from'];
 const KEYS: Record<Subject, string[]> = {
   frame: ALL,
@@ -69,7 +74,14 @@ export function readMatch(call: string, given: unknown, subject: Subject, servic
   expect('id', match.id, ['string', 'number', 'RegExp']);
   expect('text', match.text, ['string', 'RegExp']);
   expect('tab', match.tab, ['object']);
-  checkChoice(`\`service\` in ${where}`, match.service, services);
+  expect('host', match.host, ['string', 'RegExp']);
+  if (typeof match.host === 'string' && !/^[^/\s]+$/.test(match.host)) {
+    throw new HoldframeError(
+      `\`host\` in ${where} is ${show(match.host)}. Give only the host, or pass a full URL as \`url\`.`,
+    );
+  }
+  // The journal names another host's traffic by that host.
+  if (!/[.:]/.test(String(match.service))) checkChoice(`\`service\` in ${where}`, match.service, services);
   checkChoice(`\`from\` in ${where}`, match.from, ['server', 'client']);
   checkCount(`\`status\` in ${where}`, match.status, 100, 999);
   checkCount(`\`connection\` in ${where}`, match.connection, 1);
@@ -79,10 +91,10 @@ export function readMatch(call: string, given: unknown, subject: Subject, servic
     expect('request.text', match.request.text, ['string', 'RegExp']);
     expect('request.headers', match.request.headers, ['object']);
   }
-  if (typeof match.url === 'string' && !/^[/*]/.test(match.url)) {
+  if (typeof match.url === 'string' && !/^[/*]/.test(match.url) && !FULL_URL.test(match.url)) {
     throw new HoldframeError(
-      `\`url\` in ${where} is ${show(match.url)}, but it is matched against a path. ` +
-        "Start it with '/' or '**', and name another origin with `service`.",
+      `\`url\` in ${where} is ${show(match.url)}, which is neither a path nor a full URL. ` +
+        "Start it with '/' or '**' for the app, or with 'http://' or 'https://' for any host.",
     );
   }
   return match;

@@ -12,6 +12,16 @@ export function globToRegExp(glob: string): RegExp {
   return new RegExp(`^${source}$`, 's');
 }
 
+/** Tests an origin by its host. In a string `*` stands for anything, and without a port it takes any. */
+export function hostTest(wanted: string | RegExp): (origin: string) => boolean {
+  const pattern = typeof wanted === 'string' ? globToRegExp(wanted.toLowerCase()) : wanted;
+  return (origin) => {
+    const url = URL.parse(origin);
+    const port = url?.port || (url?.protocol === 'https:' ? 443 : 80);
+    return url !== null && (equals(url.hostname, pattern) || equals(`${url.hostname}:${port}`, pattern));
+  };
+}
+
 /** `search`, unlike `test`, keeps no state in a global RegExp. */
 export function equals(actual: string | undefined, wanted: string | RegExp): boolean {
   return actual !== undefined && (typeof wanted === 'string' ? actual === wanted : actual.search(wanted) >= 0);

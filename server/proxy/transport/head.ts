@@ -20,6 +20,12 @@ export function isAsset({ headers, responseHeaders }: Exchange): boolean {
   return ASSET_TYPE.test(typeOf(responseHeaders?.['content-type']));
 }
 
+/** Node's fetch sends Sec-Fetch-Mode but never Sec-Fetch-Site, and a browser's WebSocket sends neither. */
+export function soundsLikeBrowser(headers: Exchange['headers']): boolean {
+  if (headers.upgrade) return headers.origin !== undefined && headers['user-agent'] !== undefined;
+  return headers['sec-fetch-site'] !== undefined;
+}
+
 /** The client's headers as its server gets them. */
 export function headersToServer({ rawHeaders, headers, upgrade }: Client, rewrite: Rewrite): string[] {
   const dropped = hopOnly(headers.connection);

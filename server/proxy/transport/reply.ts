@@ -8,6 +8,7 @@ import type { CurrentSession } from '../../session/session.js';
 import { renderAnswer } from '../../model/answer.js';
 import { rawOf } from '../headers.js';
 import type { Client } from './client.js';
+import { soundsLikeBrowser } from './head.js';
 
 const NOTHING = Buffer.alloc(0);
 
@@ -114,7 +115,7 @@ export class Reply implements Sink {
     }
     this.dying = Promise.resolve(this.dying).then(async () => {
       exchange.sent.ended = true;
-      client.fail(!exchange.sent.head && exchange.fromBrowser);
+      client.fail(!exchange.sent.head && (exchange.fromBrowser || soundsLikeBrowser(exchange.headers)));
       if (exchange.link) await new Promise((resolve) => client.out.once('close', resolve));
     });
   }
@@ -130,6 +131,8 @@ export class Reply implements Sink {
   }
 
   private put(bytes: Buffer): void {
+    // HTTP/2 ends a response that may have no body with its head.
+    if (this.client.out.writableEnded) return;
     this.unwritten++;
     this.client.out.write(bytes, this.written);
   }

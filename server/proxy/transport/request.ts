@@ -18,9 +18,9 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
   readonly exchange: Exchange;
   readonly queues: [FrameQueue];
   holds = 0;
-  private readonly reply: Reply;
   /** Its body, while it waits for barriers to look at it or let it go. */
-  private kept: Buffer[] | undefined;
+  upload: Gate['upload'];
+  private readonly reply: Reply;
   private screened = false;
   private outgoing?: Writable;
   private resent = false;
@@ -39,11 +39,12 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
     private readonly current: CurrentSession,
     private readonly client: Client,
     private readonly destination: Destination,
-    sender: Pick<RequestHead, 'fromBrowser'>,
+    sender: Pick<RequestHead, 'fromBrowser' | 'proxyPort'>,
   ) {
-    const { method, url, headers } = client;
-    const { service } = destination;
-    const exchange = (this.exchange = current.session.accept({ service, method, url, headers, ...sender }));
+    const { method, url, headers, http2 } = client;
+    const { service, origin, foreign } = destination;
+    const exchange = current.session.accept({ service, origin, foreign, method, url, headers, http2, ...sender });
+    this.exchange = exchange;
     exchange.link = this;
     client.out.on('close', () => this.onClientClose());
     this.reply = new Reply(client, exchange, current);
@@ -52,6 +53,10 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
 
   private get session(): Session {
     return this.current.session;
+  }
+
+  get serverWaits(): boolean {
+    return this.outgoing?.destroyed === false;
   }
 
   start(): void {
@@ -68,38 +73,48 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
     };
     exchange.requestBody.complete = !body;
     session.progressed(exchange);
-    if (screens) this.kept = [];
-    else this.forward([]);
+    if (screens) this.upload = { chunks: [] };
+    else this.forward();
     if (!body) return screen();
 
     if (screens && exchange.headers.expect !== undefined) this.reply.interim(100, 'Continue', []);
     body.on('data', (chunk: Buffer) => {
       exchange.requestBody.add(chunk);
-      if (this.kept) this.kept.push(chunk);
+      if (this.upload) this.upload.chunks.push(chunk);
       else if (this.outgoing?.destroyed === false && !this.outgoing.write(chunk)) body.pause();
       // An upload too large to look at is judged without its body, and waits in the client.
-      if (!this.kept || !exchange.requestBody.dropped) return;
+      if (!this.upload || !exchange.requestBody.dropped) return;
       body.pause();
       screen();
     });
     body.on('end', () => {
       exchange.requestBody.complete = true;
       this.session.journal.keep(exchange.requestBody);
-      this.outgoing?.end();
+      if (!this.upload) this.outgoing?.end();
       this.session.progressed(exchange);
       screen();
     });
   }
 
   proceed(): boolean {
-    const { kept, session } = this;
-    if (this.holds > 0 || !kept || this.detached || this.stalls > 0) return false;
-    this.kept = undefined;
-    if (session.barriers.fail(this)) return false;
-    const outgoing = this.forward(kept);
-    if (outgoing) this.forwarded = new Promise((resolve) => outgoing.once('finish', resolve).once('close', resolve));
-    this.client.body?.resume();
-    return outgoing !== undefined;
+    const { upload } = this;
+    if (!upload || this.detached || this.orphaned || this.stalls > 0) return false;
+    const whole = this.holds === 0;
+    if (!whole && (this.holds > 1 || upload.allowed === upload.sent)) return false;
+    if (!this.outgoing && this.session.barriers.fail(this)) return false;
+    const part = Buffer.concat(upload.chunks).subarray(upload.sent, whole ? undefined : upload.allowed);
+    upload.sent = upload.allowed;
+    if (whole) this.upload = undefined;
+    const outgoing = this.outgoing ?? this.call();
+    if (!outgoing || outgoing.destroyed) return false;
+    this.forwarded = new Promise((resolve) => {
+      outgoing.once('close', resolve);
+      if (whole && this.exchange.requestBody.complete)
+        outgoing.end(part.length > 0 ? part : undefined, () => resolve(true));
+      else outgoing.write(part, resolve);
+    });
+    if (whole) this.client.body?.resume();
+    return whole;
   }
 
   cut(side: CutSide): void {
@@ -126,8 +141,8 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
     this.reply.answer(answer);
   }
 
-  stall(): () => void {
-    const resume = this.queues[0].stall();
+  stall(backpressure?: boolean): () => void {
+    const resume = this.queues[0].stall(backpressure);
     this.stalls++;
     return () => {
       this.stalls--;
@@ -174,7 +189,7 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
       this.resent = true;
       this.session.lostAttempt(exchange, error.message);
       this.destination.server().dropIdle();
-      return void this.forward([]);
+      return this.forward();
     }
     exchange.error = error.message;
     this.queues[0].finish(() => this.reply.die());
@@ -186,7 +201,12 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
     this.proceed();
   }
 
-  private forward(chunks: Buffer[]): Writable | undefined {
+  private forward(): void {
+    const outgoing = this.call();
+    if (!this.client.body) outgoing?.end();
+  }
+
+  private call(): Writable | undefined {
     const { client, destination } = this;
     const { method, url, body, http2 } = client;
     try {
@@ -200,9 +220,9 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
       this.lost(error as Error);
       return undefined;
     }
-    for (const chunk of chunks) this.outgoing.write(chunk);
-    if (this.exchange.requestBody.complete) return this.outgoing.end();
-    return this.outgoing.on('drain', () => body!.resume()).on('close', () => body!.resume());
+    if (!body) return this.outgoing;
+    const resume = (): void => void (this.upload ?? body.resume());
+    return this.outgoing.on('drain', resume).on('close', resume);
   }
 
   private upgrade(): void {
@@ -238,7 +258,7 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
   private detach(): void {
     if (this.detached) return;
     this.detached = true;
-    this.kept = undefined;
+    this.upload = undefined;
     this.relay?.abandon();
     this.agreed?.[1].socket.destroy();
     this.agreed = undefined;

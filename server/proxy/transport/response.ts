@@ -56,8 +56,8 @@ export class ResponseRelay {
     upstream.on('end', () => this.finish(true));
     // What came before the server died is still delivered. The error that follows says no more than this event.
     upstream.on('aborted', () => this.finish(false)).on('error', () => {});
-    parts.reply.onDrain = () => {
-      if (parts.reply.congested) return;
+    parts.reply.onDrain = parts.queue.onRoom = () => {
+      if (this.congested) return;
       this.inflater?.resume();
       upstream.resume();
     };
@@ -111,9 +111,13 @@ export class ResponseRelay {
     if (this.undecided && !this.undecided.timer) this.awaitBody();
     if (!this.codec) framer.feed(chunks);
     else for (const chunk of chunks) if (!this.inflaterFor(chunk).write(chunk)) upstream.pause();
-    // Only a client that is slow holds the server back. A barrier never does.
-    if (this.parts.reply.congested) upstream.pause();
+    if (this.congested) upstream.pause();
   };
+
+  /** Only a slow client holds the server back, or a stall that plays one. A barrier never does. */
+  private get congested(): boolean {
+    return this.parts.reply.congested || this.parts.queue.full;
+  }
 
   get complete(): boolean {
     return this.upstream.complete && this.upstream.readableLength === 0;
@@ -197,7 +201,7 @@ export class ResponseRelay {
     const inflater = this.codec!.inflater(first);
     inflater.on('data', (bytes: Buffer) => {
       this.framer!.feed([bytes]);
-      if (this.parts.reply.congested && !this.over) inflater.pause();
+      if (this.congested && !this.over) inflater.pause();
     });
     inflater.on('drain', () => this.parts.reply.onDrain?.());
     inflater.on('error', (error) => {

@@ -65,11 +65,12 @@ export class SocketFlow implements Sink {
 
     const read = (chunk: Buffer): void => {
       if (!parser.writable) return;
-      if (!parser.write(chunk) || destination.writableNeedDrain) source.pause();
+      if (!parser.write(chunk) || destination.writableNeedDrain || queue.full) source.pause();
     };
     const resume = (): void => {
-      if (!destination.writableNeedDrain) source.resume();
+      if (!destination.writableNeedDrain && !queue.full) source.resume();
     };
+    queue.onRoom = resume;
     const end = (): void => {
       while (source.read() !== null);
       if (parser.writable) parser.end();

@@ -7,6 +7,7 @@ import type { CurrentSession } from '../../session/session.js';
 import { rawHead } from '../headers.js';
 import type { Received } from '../upstream/call.js';
 import type { End } from './client.js';
+import { join } from './connect.js';
 import { hangUp } from './http1.js';
 import type { Reply } from './reply.js';
 import { SocketFlow } from './socket-flow.js';
@@ -33,8 +34,7 @@ export function relayUpgraded(agreement: Agreement): void {
   exchange.holds++;
   client.socket.off('end', hangUp).write(Buffer.concat([head, server.head]));
   server.socket.write(client.head);
-  client.socket.on('close', () => server.socket.destroySoon()).pipe(server.socket);
-  server.socket.on('close', () => client.socket.destroySoon()).pipe(client.socket);
+  join(client.socket, server.socket);
 }
 
 /** The handshake passes as it is, so the two ends choose the subprotocol and the extensions themselves. */
@@ -102,8 +102,12 @@ class WebSocketRelay implements QueuedLink {
     this.agreement.reply.answer(answer);
   }
 
-  stall(): () => void {
-    const resumes = this.queues.map((queue) => queue.stall());
+  get serverWaits(): boolean {
+    return !this.agreement.server.socket.destroyed;
+  }
+
+  stall(backpressure?: boolean): () => void {
+    const resumes = this.queues.map((queue) => queue.stall(backpressure));
     return () => resumes.forEach((resume) => resume());
   }
 

@@ -1,37 +1,102 @@
 import { once } from 'node:events';
+import http from 'node:http';
 import net, { type Socket } from 'node:net';
-import tls from 'node:tls';
+import tls, { type TLSSocket } from 'node:tls';
+import { hostTest } from '../../model/match/values.js';
+import { addressOf } from '../origins.js';
+
+/** Playwright's `proxy` option. */
+export interface ProxySetting {
+  server: string;
+  bypass?: string;
+  username?: string;
+  password?: string;
+}
 
 export interface DialOptions {
   ignoreHTTPSErrors?: boolean;
+  /** The user's own proxy, through which the server is reached. */
+  proxy?: ProxySetting;
+  /** The name that its certificate must have. Default: its host. */
+  servername?: string;
 }
 
 /** Opens the connections to one real server, and can close them all. */
 export class Dialer {
+  readonly proxy: URL | undefined;
+  /** For the user's proxy. */
+  readonly proxyHeaders: Record<string, string> = {};
   private readonly sockets = new Set<Socket>();
 
   constructor(
     private readonly target: URL,
     private readonly options: DialOptions,
-  ) {}
+  ) {
+    const { server, bypass = '', username, password = '' } = options.proxy ?? {};
+    const bypassed = bypass.split(',').some((host) => hostTest(host.trim().replace(/^\./, '*.'))(target.origin));
+    if (server && !bypassed) this.proxy = new URL(server.includes('://') ? server : `http://${server}`);
+    if (username)
+      this.proxyHeaders['Proxy-Authorization'] = `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+  }
 
-  /** With TLS where the address asks for it. */
-  async connect(): Promise<Socket> {
-    const { target, options } = this;
-    const host = target.hostname.replace(/^\[|\]$/g, '');
-    const secure = target.protocol === 'https:';
-    const port = Number(target.port) || (secure ? 443 : 80);
-    const socket = await this.ready(net.connect({ host, port, noDelay: true, autoSelectFamily: true }), 'connect');
-    if (!secure) return socket;
-    const names = { host, servername: net.isIP(host) ? undefined : host };
-    return this.ready(
-      tls.connect({ socket, ...names, rejectUnauthorized: !options.ignoreHTTPSErrors }),
-      'secureConnect',
-    );
+  /** With TLS where the address asks for it. `protocols` are offered by ALPN. */
+  async connect(protocols?: string[]): Promise<Socket & { alpnProtocol?: unknown }> {
+    const socket = await this.tunnel();
+    if (this.target.protocol !== 'https:') return socket;
+    return this.secure(socket, this.options.servername ?? this.target.hostname, protocols);
+  }
+
+  /** A bare connection to the server. */
+  async tunnel(): Promise<Socket> {
+    const { proxy, target } = this;
+    if (!proxy) return this.direct(target);
+    const destination = addressOf(target);
+    const socket = await this.toProxy();
+    if (proxy.protocol.startsWith('socks')) {
+      const { SocksClient } = await import('socks');
+      const type = proxy.protocol.startsWith('socks4') ? 4 : 5;
+      const options = { proxy: { ...addressOf(proxy), type }, command: 'connect', destination } as const;
+      return (await SocksClient.createConnection({ ...options, existing_socket: socket })).socket;
+    }
+    const path = `${target.hostname}:${destination.port}`;
+    const headers = { Host: path, ...this.proxyHeaders };
+    const request = http.request({ method: 'CONNECT', path, headers, createConnection: () => socket }).end();
+    const [{ statusCode }] = (await once(request, 'connect')) as [http.IncomingMessage];
+    if (statusCode === 200) return socket;
+    socket.destroy();
+    throw new Error(`the proxy at ${proxy.host} answered ${statusCode}`);
+  }
+
+  async toProxy(): Promise<Socket> {
+    const proxy = this.proxy!;
+    const socket = await this.direct(proxy);
+    return proxy.protocol === 'https:' ? this.secure(socket, proxy.hostname) : socket;
   }
 
   close(): void {
     for (const socket of this.sockets) socket.destroy(new Error('the gateway has closed'));
+  }
+
+  private direct(url: URL): Promise<Socket> {
+    const { host, port } = addressOf(url);
+    // Browsers take every name under localhost for this machine. Not every resolver does.
+    const address = { host: host.endsWith('.localhost') ? 'localhost' : host, port };
+    return this.ready(net.connect({ ...address, noDelay: true, autoSelectFamily: true }), 'connect');
+  }
+
+  private async secure(plain: Socket, name: string, ALPNProtocols?: string[]): Promise<TLSSocket> {
+    const host = name.replace(/^\[|\]$/g, '');
+    const trust = {
+      host,
+      servername: net.isIP(host) ? undefined : host,
+      rejectUnauthorized: !this.options.ignoreHTTPSErrors,
+    };
+    const socket = tls.connect({ socket: plain, ALPNProtocols, ...trust });
+    return this.ready(socket, 'secureConnect').catch((error: Error) => {
+      if (!socket.authorizationError) throw error;
+      const remedy = 'Name its authority in NODE_EXTRA_CA_CERTS, or set `ignoreHTTPSErrors`.';
+      throw new Error(`the certificate of ${name} is not trusted (${error.message}). ${remedy}`);
+    });
   }
 
   private async ready<T extends Socket>(socket: T, event: string): Promise<T> {

@@ -6,7 +6,7 @@ import { checkAnswer } from '../../model/answer.js';
 import type { Traffic } from '../traffic.js';
 import { seconds, until } from '../waits/wait.js';
 import { oneByOne, waitingBehind } from './behind.js';
-import type { Hold, QueueHold } from './hold.js';
+import type { Hold } from './hold.js';
 import { Rule, type Arming, type Kind } from './rule.js';
 import type { ActionResult, Barrier, SplitAt } from './types.js';
 
@@ -14,7 +14,7 @@ type Action = 'release' | 'step' | 'split' | 'drop' | 'end' | 'cut' | 'respond';
 
 const ACTIONS: Partial<Record<Kind, Action[]>> = {
   frame: ['release', 'step', 'split', 'drop', 'end', 'cut'],
-  request: ['release', 'cut', 'respond'],
+  request: ['release', 'split', 'cut', 'respond'],
   response: ['release', 'split', 'cut', 'respond'],
   point: ['release'],
   stall: ['release', 'cut'],
@@ -78,10 +78,10 @@ export class HoldBarrier extends Rule implements Barrier {
   async split(at: SplitAt): Promise<ActionResult> {
     return this.act('split', async () => {
       if (this.held === 0) await this.another('split() has nothing to divide');
-      const hold = this.holds[0] as QueueHold;
+      const hold = this.holds[0]!;
       this.touched.push(hold);
-      const delivered = hold.split(at);
-      this.session.timelineWriter?.fault(hold.exchange, 'split');
+      const delivered = hold.split!(at);
+      this.session.timelineWriter?.split(hold, delivered);
       return delivered;
     });
   }

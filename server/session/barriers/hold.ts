@@ -29,6 +29,9 @@ export abstract class Hold {
 
   /** Moves what is no longer held. Returns whether this was delivered. */
   abstract flow(): boolean;
+
+  /** Lets a first part go, and returns whether that was delivered. */
+  split?(at: SplitAt): boolean;
 }
 
 /** What keeps a request from its server, or a backend at its point. */
@@ -36,6 +39,8 @@ export interface Gate {
   holds: number;
   /** Goes on unless it is still held. Returns whether it did. */
   proceed(): boolean;
+  /** A request's body as far as it has come, and how much of it may go out although it is held. */
+  upload?: { chunks: Buffer[]; allowed?: number; sent?: number };
 }
 
 export class RequestHold extends Hold {
@@ -62,6 +67,14 @@ export class RequestHold extends Hold {
 
   flow(): boolean {
     return this.gate.proceed();
+  }
+
+  override split(at: SplitAt): boolean {
+    const { upload } = this.gate;
+    if (!upload) return false;
+    upload.allowed = offsetIn(Buffer.concat(upload.chunks), at, (upload.allowed ?? -1) + 1, this.exchange);
+    this.gate.proceed();
+    return upload.sent === upload.allowed;
   }
 }
 
@@ -103,23 +116,15 @@ export class QueueHold extends Hold {
     return this.piece.state === 'delivered';
   }
 
-  /** Returns whether the first part was delivered. */
-  split(at: SplitAt): boolean {
+  override split(at: SplitAt): boolean {
     const { queue, caught, exchange } = this;
     if (this.piece.state !== 'queued') return false;
     const pieces = caught.frame ? [caught] : queue.queued.filter(({ bytes }) => bytes.length > 0);
     // The offset counts from the start of the body, though an earlier split may have sent whole pieces of it.
     const before = this.sentBytes.reduce((sum, bytes) => sum + bytes.length, 0);
     const bytes = joined([...this.sentBytes, ...pieces.map((piece) => piece.bytes)]);
-    const offset = typeof at === 'function' ? at(bytes) : at;
     const least = before + (pieces[0]?.sent ?? 0) + (this.piece.act ? 0 : 1);
-    if (!Number.isInteger(offset) || offset < least || offset >= bytes.length) {
-      const range = least < bytes.length ? `Use a whole number from ${least} to ${bytes.length - 1}` : 'Use release()';
-      throw new HoldframeError(
-        `split() at ${String(offset)} would not divide the ${bytes.length} bytes held on ${exchange.label}. ${range}.`,
-      );
-    }
-    let left = offset - before;
+    let left = offsetIn(bytes, at, least, exchange) - before;
     while (left >= pieces[0]!.bytes.length) {
       this.sentBytes.push(pieces[0]!.bytes);
       left -= pieces.shift()!.bytes.length;
@@ -131,4 +136,13 @@ export class QueueHold extends Hold {
     queue.pump();
     return queue.queued[0] === this.piece && this.piece.sent === left;
   }
+}
+
+function offsetIn(bytes: Buffer, at: SplitAt, least: number, { label }: Exchange): number {
+  const offset = typeof at === 'function' ? at(bytes) : at;
+  if (Number.isInteger(offset) && offset >= least && offset < bytes.length) return offset;
+  const range = least < bytes.length ? `Use a whole number from ${least} to ${bytes.length - 1}` : 'Use release()';
+  throw new HoldframeError(
+    `split() at ${String(offset)} would not divide the ${bytes.length} bytes held on ${label}. ${range}.`,
+  );
 }

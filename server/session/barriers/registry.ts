@@ -47,7 +47,7 @@ export class BarrierRegistry {
 
   /** Whether a request must wait until its tab is known. */
   get asksForTab(): boolean {
-    return this.rules.some(({ catching, matcher }) => catching && matcher.match.tab !== undefined);
+    return this.rules.some(({ catching, needsTab }) => catching && needsTab);
   }
 
   /** The rules of these kinds that may match, by what the request's head says. */

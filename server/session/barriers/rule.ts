@@ -29,6 +29,8 @@ export abstract class Rule {
   readonly matcher: Matcher;
   readonly armedAtMs: number;
   optional: boolean;
+  /** A request must wait until its tab is known. */
+  needsTab: boolean;
   /** Whether new traffic is offered to it. */
   catching = true;
   /** Its place among all that were reached. */
@@ -44,6 +46,7 @@ export abstract class Rule {
   ) {
     ({ kind: this.kind, description: this.description, matcher: this.matcher } = arming);
     this.optional = arming.optional ?? false;
+    this.needsTab = arming.matcher.match.tab !== undefined;
     this.armedAtMs = session.now();
     this.tookEffect = session.host.arm?.(arming.description);
   }

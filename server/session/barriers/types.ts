@@ -9,6 +9,11 @@ export interface BarrierOptions {
   optional?: boolean;
 }
 
+export interface StallOptions extends BarrierOptions {
+  /** Stops reading too, as a slow client does, so that the server's own buffers fill. */
+  backpressure?: boolean;
+}
+
 export interface FailOptions {
   /** Answers with this status instead of a network error. */
   status?: number;
@@ -48,7 +53,7 @@ export interface Barrier {
   release(options?: { gapMs?: number }): Promise<ActionResult>;
   /** Delivers `n` frames and holds the next. With `all`, delivers `n` matches. */
   step(n?: number): Promise<ActionResult>;
-  /** Delivers a frame or a response's body up to a byte offset, and holds the rest. */
+  /** Delivers a frame, or the body of a request or a response, up to a byte offset, and holds the rest. */
   split(at: SplitAt): Promise<ActionResult>;
   /** Discards the held frame and delivers the rest. */
   drop(): Promise<ActionResult>;

@@ -1,5 +1,5 @@
 import { checkChoice } from '../../model/errors.js';
-import type { CutSide, Exchange } from '../../model/exchange.js';
+import type { CutSide, Exchange, Link } from '../../model/exchange.js';
 import { show, type Match } from '../../model/match/match.js';
 import type { CutOptions } from '../api.js';
 import type { ActionResult } from '../barriers/types.js';
@@ -17,8 +17,11 @@ export async function cut(call: Call, match: Match = {}, options: CutOptions = {
   const tookEffect = session.host.arm?.(call.describe(match));
   return session.host.step(title, async () => {
     await session.beforeAction(title);
+    const { side = 'both' } = options;
+    const links = [...session.open].flatMap(({ link, sent }) => (link && !sent.ended ? link : []));
+    if (side === 'server') links.unshift(...[...session.orphans].filter(({ serverWaits }) => serverWaits));
     const open = pick(
-      [...session.open].filter((exchange) => !exchange.sent.ended && matcher.fits(exchange)),
+      links.filter(({ exchange }) => matcher.fits(exchange)),
       matcher,
     );
     if (open.length > 0) tookEffect?.();
@@ -29,17 +32,25 @@ export async function cut(call: Call, match: Match = {}, options: CutOptions = {
         'Wait for it with gateway.seen(), or pass { optional: true }.',
       ]);
     }
-    await cutAll(session, open, options.side ?? 'both');
+    await cutLinks(session, open, side);
     return { delivered: open.length > 0 };
   });
 }
 
 /** Cuts these connections, and resolves once their pages know. */
-export async function cutAll(session: Traffic, exchanges: Exchange[], side: CutSide): Promise<void> {
-  const links = exchanges.map(({ link }) => link);
+export function cutAll(session: Traffic, exchanges: Exchange[], side: CutSide): Promise<void> {
+  return cutLinks(
+    session,
+    exchanges.flatMap(({ link }) => link ?? []),
+    side,
+  );
+}
+
+async function cutLinks(session: Traffic, links: Link[], side: CutSide): Promise<void> {
   for (const link of links) {
-    if (link) session.timelineWriter?.fault(link.exchange, side === 'both' ? 'cut' : `cut the ${side}'s side of`);
-    link?.cut(side);
+    session.timelineWriter?.fault(link.exchange, side === 'both' ? 'cut' : `cut the ${side}'s side of`);
+    if (side === 'client') session.orphans.add(link);
+    link.cut(side);
   }
   await session.settle(links);
 }

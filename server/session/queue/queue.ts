@@ -36,6 +36,9 @@ export class FrameQueue {
   finished = false;
   /** Called whenever the last piece has gone out. */
   onClear: (() => void) | undefined;
+  /** Called when it may have stopped being `full`. */
+  onRoom: (() => void) | undefined;
+  private blocks = 0;
   private pieces: Piece[] = [];
   private stalls = 0;
   private closed = false;
@@ -54,6 +57,11 @@ export class FrameQueue {
   /** Nothing is in the way, so bytes may go straight to the sink. */
   get clear(): boolean {
     return this.pieces.length === 0 && this.stalls === 0 && !this.closed;
+  }
+
+  /** Its sender must not be read, so that the sender's own buffers fill. */
+  get full(): boolean {
+    return this.blocks > 0 && !this.closed;
   }
 
   get queued(): readonly Piece[] {
@@ -126,11 +134,14 @@ export class FrameQueue {
   }
 
   /** Delivers nothing until the returned function is called. */
-  stall(): () => void {
+  stall(backpressure = false): () => void {
     this.stalls++;
+    this.blocks += Number(backpressure);
     return () => {
       this.stalls--;
+      this.blocks -= Number(backpressure);
       this.pump();
+      if (backpressure) this.onRoom?.();
     };
   }
 
@@ -139,6 +150,7 @@ export class FrameQueue {
     if (this.closed) return;
     this.closed = this.finished = true;
     this.discard(this.pieces.splice(0));
+    if (this.blocks > 0) this.onRoom?.();
     this.owner.changed();
   }
 

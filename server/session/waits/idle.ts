@@ -32,7 +32,15 @@ export async function idle(call: Call, options: IdleOptions = {}): Promise<void>
     }
   };
   await session.host.step('Wait until idle', async () => {
-    const busy = await waitUntilQuiet(session, { quietMs, timeoutMs, ignores });
+    let busy = await waitUntilQuiet(session, { quietMs, timeoutMs, ignores });
+    // Another host that never rests, such as a chat widget's, is waited for but fails no test.
+    if (busy && session.journal.exchanges.some(({ foreign }) => foreign)) {
+      busy = await waitUntilQuiet(session, {
+        quietMs,
+        timeoutMs: quietMs,
+        ignores: (one) => one.foreign || ignores(one),
+      });
+    }
     if (!busy) return;
     const remedy = 'If that is a long poll or a ticker, pass its URL as `ignore`.';
     throw site.error([`Never idle after ${seconds(timeoutMs)}.`, ...busy, remedy, ...explainStarvation(session)]);

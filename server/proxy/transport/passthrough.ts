@@ -1,0 +1,40 @@
+import type { ClientRequest } from 'node:http';
+import { createRequire } from 'node:module';
+import type { Stream } from 'node:stream';
+import util from 'node:util';
+import type HttpProxy from 'http-proxy';
+import type { RealServer } from '../upstream/server.js';
+import type { Http1Client } from './http1.js';
+
+let proxy: HttpProxy | undefined;
+
+/**
+ * Carries HTTP/1.1 that nothing can hold or frame: a test's own calls past the gateway, and a page's while no app is
+ * served. It has no exchange.
+ */
+export function passThrough({ request, out, url, upgrade, socket }: Http1Client, server: RealServer): void {
+  const options = { target: 'http://unused', agent: server.http1 };
+  const fail = (): void => void socket.destroy();
+  proxy ??= loadProxy();
+  request.url = url;
+  if (upgrade) return proxy.ws(request, socket, upgrade.head, options, fail);
+  // Left to itself, http-proxy collapses `//` in a path, and leaves the server's side open when the client has gone.
+  const pipe = (outgoing: ClientRequest): void => {
+    request.pipe(Object.assign(outgoing, { path: url }));
+    out.on('close', () => out.writableFinished || outgoing.destroy());
+  };
+  proxy.web(request, out, { ...options, preserveHeaderKeyCase: true, buffer: { pipe } as unknown as Stream }, fail);
+}
+
+/** http-proxy takes `util._extend` as it loads, and that prints a deprecation warning from Node 22 on. */
+function loadProxy(): HttpProxy {
+  const original = Object.getOwnPropertyDescriptor(util, '_extend');
+  Object.defineProperty(util, '_extend', { value: Object.assign, configurable: true });
+  const { createProxyServer } = createRequire(import.meta.url)('http-proxy') as typeof HttpProxy;
+  if (original) Object.defineProperty(util, '_extend', original);
+  // It keeps the head back until the body starts, and does not pass on the server's death.
+  return createProxyServer().on('proxyRes', (received, _, response) => {
+    received.on('error', () => response.destroy());
+    setImmediate(() => response.writableEnded || response.flushHeaders());
+  });
+}
