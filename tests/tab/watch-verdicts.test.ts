@@ -32,7 +32,8 @@ const FILES = {
       });
     scenario('so far', { judge: (watch) => expect(watch).toAlways(hasText) });
     scenario('to the end', { judge: (watch) => expect(watch).toAlways(hasText, { until: 'end' }) });
-    scenario('still', { css: 'p', judge: (watch) => expect(watch).toAlways(hasText, { until: 'end' }) });
+    const once = (seen) => ({ atMs }) => !seen.has(atMs) && seen.add(atMs);
+    scenario('still', { css: 'p', judge: (watch) => expect(watch).toAlways(once(new Set()), { until: 'end' }) });
     scenario('hidden', { css: 'p', leave: 'hide', judge: (watch) => expect(watch).toAlways(hasText) });
     scenario('frozen', { css: 'p', leave: 'freeze', judge: async (watch) => (await watch.samples()).every(hasText) });`,
 };
