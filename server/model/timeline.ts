@@ -14,6 +14,7 @@ export type TimelineKind =
   | 'navigation'
   | 'freeze' // a span
   | 'hide' // a span
+  | 'offline' // a span
   | 'shot'
   | 'check'
   | 'bad-frame' // a span in which a watch saw what it must not

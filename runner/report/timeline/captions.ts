@@ -43,6 +43,8 @@ export function captionOf(moment: Moment): Caption {
       const whichTab = subject.replace(/(?:: )?(?:frozen|hidden)$/, '');
       return { style: 'asleep', verb: ends ? back : away, subject: whichTab, note: ends ? lasted : note };
     }
+    case 'offline':
+      return { style: 'asleep', verb: ends ? 'Online' : 'Offline', note: ends ? lasted : note };
     case 'bad-frame':
       if (ends) return { style: 'failed', verb: 'Bad frame ends', note: lasted };
       return { style: 'failed', verb: 'Bad frame', subject, note };

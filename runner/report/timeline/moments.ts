@@ -18,7 +18,7 @@ export interface Gap {
 export type Row = Moment | Gap;
 
 /** The spans that are drawn as bars down their lanes. */
-export const BARS: readonly TimelineKind[] = ['hold', 'down', 'freeze', 'hide', 'bad-frame'];
+export const BARS: readonly TimelineKind[] = ['hold', 'down', 'freeze', 'hide', 'offline', 'bad-frame'];
 
 const ASSET =
   /\.(?:[cm]?[jt]sx?|css|map|vue|svelte|ico|png|jpe?g|gif|svg|webp|avif|woff2?|ttf|otf|wasm)(?:$|[?\s])|\s\/(?:@|node_modules\/|_next\/static\/)/i;

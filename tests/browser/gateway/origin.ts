@@ -40,9 +40,12 @@ export type Reader = 'events' | 'fetch' | 'worker' | 'socket';
 /** A server inside the test. It serves the page, and leaves every other request for the test to answer. */
 class Origin {
   readonly calls: { url: string; response: ServerResponse }[] = [];
+  readonly scripts: Record<string, string> = {};
   readonly server = createServer((request, response) => {
     if (request.url === '/') return void response.writeHead(200, { 'content-type': 'text/html' }).end(PAGE);
     if (request.url === '/favicon.ico') return void response.writeHead(204).end();
+    const script = this.scripts[request.url!];
+    if (script) return void response.writeHead(200, { 'content-type': 'text/javascript' }).end(script);
     this.calls.push({ url: request.url!, response });
     this.events.emit('call');
   });
