@@ -4,6 +4,7 @@ import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HoldframeError } from '../../server/model/errors.js';
+import { keepServers } from '../../server/process/keeper.js';
 import type { Message } from './messages.js';
 
 /** The first version in which a reporter can choose the tests. */
@@ -27,9 +28,11 @@ export interface Launch {
 /** Runs the user's own `playwright test` to its end, and returns its exit code or the signal that killed it. */
 export async function launch(options: Launch): Promise<number | string> {
   const { config, args, env, signal } = options;
+  const cli = playwrightCli(config);
+  const keeper = await keepServers();
   // It stays in our process group, so that it has the terminal and whoever kills the group leaves nothing.
-  const child = spawn(process.execPath, [`--import=${PRELOAD}`, playwrightCli(config), 'test', ...args], {
-    env: { ...process.env, ...env },
+  const child = spawn(process.execPath, [`--import=${PRELOAD}`, cli, 'test', ...args], {
+    env: { ...process.env, ...keeper.env, ...env },
     stdio: ['inherit', 'pipe', 'pipe', 'ipc'],
     serialization: 'advanced',
   });
@@ -46,6 +49,7 @@ export async function launch(options: Launch): Promise<number | string> {
     child.kill('SIGINT');
     timers.push(setTimeout(() => child.kill('SIGKILL'), STOP_MS));
   };
+  if (signal.aborted) stop();
   signal.addEventListener('abort', stop);
   child.on('exit', () => {
     timers.push(setTimeout(() => [child.stdout, child.stderr].forEach((pipe) => pipe!.destroy()), DRAIN_MS));
@@ -56,6 +60,7 @@ export async function launch(options: Launch): Promise<number | string> {
   } finally {
     signal.removeEventListener('abort', stop);
     timers.forEach(clearTimeout);
+    await keeper.close();
   }
 }
 

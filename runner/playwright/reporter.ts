@@ -3,6 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { checkOptionNames } from '../../fixtures/config/check.js';
+import { takenServers } from '../../fixtures/config/web-servers.js';
 import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
 import { teardownErrorOf, textOf } from '../../fixtures/playwright/messages.js';
 import { configDirOf } from '../../fixtures/project.js';
@@ -56,10 +57,10 @@ export default class HoldframeReporter implements Reporter {
     }
     const firsts = tests.filter((test) => test.repeatEachIndex === 0);
     const written = await writtenConfig(config);
-    const servers = [
-      written.webServer ?? [],
-      ...(written.projects ?? []).map(({ webServer }) => webServer ?? []),
-    ].flat();
+    // Those that Playwright still runs itself, beside `use.app`.
+    const servers = config.projects.some(takenServers)
+      ? []
+      : [written, ...(written.projects ?? [])].flatMap(({ webServer }) => webServer ?? []);
     const revisions = firsts.map((test) => [this.specs.get(test)!.id, declared(test, 'revisions')]);
     const root = JSON.stringify(configDir).slice(1, -1);
     this.selection = {

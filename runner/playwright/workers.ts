@@ -1,5 +1,6 @@
 import { availableParallelism } from 'node:os';
 import type { TestCase } from '@playwright/test/reporter';
+import { takenServers } from '../../fixtures/config/web-servers.js';
 import type { ProcessConfig } from '../../server/process/config.js';
 import { declared, namesAddress } from './specs.js';
 
@@ -14,6 +15,8 @@ export function defaultWorkers(tests: TestCase[]): number {
 }
 
 function sharesSomething(test: TestCase): boolean {
+  const project = test.parent.project()!;
+  if (takenServers(project) ?? project.use.baseURL) return true;
   const apps = [...declared(test, 'app'), ...declared(test, 'appOverrides')];
   const processes: (ProcessConfig | undefined)[] = apps.flatMap((app) => [app, ...Object.values(app.services ?? {})]);
   return (

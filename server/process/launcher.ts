@@ -54,6 +54,19 @@ export interface Launcher {
   close(): Promise<void>;
 }
 
+/** For an app at `baseURL`, or one that Playwright has started. Whether it answers is for the page to find out. */
+export function startedByOthers(url: string): Launcher {
+  const nothing = (): Promise<void> => Promise.resolve();
+  return { start: () => Promise.resolve(url), stop: nothing, checkAlive: nothing, close: nothing };
+}
+
+/** Why holdframe has no hold on such an app, and the remedy. */
+export function notOurs({ webServer }: ServiceConfig): string {
+  return webServer?.key === 'baseURL'
+    ? 'it is already running at baseURL. Add a `webServer` that starts it, and use `holdframe prove`.'
+    : 'Playwright owns this `webServer`. Run the spec with `holdframe prove`, which starts the server itself.';
+}
+
 /** How the config names a process: `app`, `app.services.model`. */
 export function keyOf(name: string, config?: ServiceConfig): string {
   return config?.webServer?.key ?? (name === 'app' ? 'app' : `app.services.${name}`);

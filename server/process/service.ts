@@ -7,7 +7,15 @@ import type { AppContext, Env, Revision } from './config.js';
 import { DeploymentLauncher } from './deployment.js';
 import { envFilesIn, inheritedEnv } from './environment.js';
 import { KeptLauncher } from './kept.js';
-import { keyOf, READY_TIMEOUT_MS, titleOf, type Launcher, type ProcessPlan } from './launcher.js';
+import {
+  keyOf,
+  notOurs,
+  READY_TIMEOUT_MS,
+  startedByOthers,
+  titleOf,
+  type Launcher,
+  type ProcessPlan,
+} from './launcher.js';
 import { RunFolder } from './run-folder.js';
 import { strayPath } from './working-tree-paths.js';
 
@@ -67,10 +75,11 @@ export class Service {
     this.folder = new RunFolder(keptDir);
     this.stateDir = this.folder.stateDir;
     this.context = { ...context, stateDir: this.stateDir };
-    const { url } = plan.config;
+    const { url, webServer } = plan.config;
     const onDeath = this.onDeath.bind(this);
     this.url = url ?? `http://127.0.0.1:${context.port}`;
-    if (url) this.launcher = new DeploymentLauncher(new URL(url).origin, { ignoreHTTPSErrors, onDeath });
+    if (url && webServer) this.launcher = startedByOthers(url);
+    else if (url) this.launcher = new DeploymentLauncher(new URL(url).origin, { ignoreHTTPSErrors, onDeath });
     else this.launcher = keptDir ? new KeptLauncher(keptDir, onDeath) : new CommandLauncher(context.port, onDeath);
   }
 
@@ -147,11 +156,13 @@ export class Service {
 
   /** Calls that overlap run one after the other. */
   private inTurn(action: () => Promise<void>): Promise<void> {
-    const { name } = this.plan;
+    const { name, config } = this.plan;
     const { signal } = this.ending;
     const done = this.queue.then(() => {
       if (signal.aborted) throw new HoldframeError('The test is over. Await each call to `backend`.');
       if (this.restartable) return action();
+      if (config.webServer)
+        throw new HoldframeError(`${titleOf(name)} cannot be stopped or started: ${notOurs(config)}`);
       throw new HoldframeError(
         `${titleOf(name)} is already running at a \`url\`, so it cannot be stopped or started. ` +
           `Give ${keyOf(name)} \`start\` and \`stop\` commands, or use gateway.cut().`,

@@ -121,8 +121,8 @@ export class Stack {
   }
 }
 
-function isKept({ config: { webServer } }: ProcessPlan): boolean {
-  return webServer !== undefined && !webServer.onOwnPort;
+function isKept({ config: { webServer, url } }: ProcessPlan): boolean {
+  return webServer !== undefined && !url && !webServer.onOwnPort;
 }
 
 /** The servers on fixed ports serve one test at a time. Whoever has the turn is a test, whose time-out bounds the wait. */

@@ -2,7 +2,7 @@ import { constants, cpSync, existsSync, mkdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { HoldframeError } from '../model/errors.js';
 import { digest, isWithin } from '../system/paths.js';
-import { keyOf, type ProcessPlan } from '../process/launcher.js';
+import { keyOf, notOurs, type ProcessPlan } from '../process/launcher.js';
 import { runSetup } from './setup.js';
 import { FILES, fillEntry, leaseEntry } from './cache.js';
 import { extrasOf, type Extras } from './extras.js';
@@ -40,6 +40,8 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
     moved.push(plan);
   }
   if (revised && !source.url && !plans.some((plan) => plan.revised)) {
+    const { config } = plans[0]!;
+    if (config.webServer) throw new HoldframeError(`The revision ${source.info.label} cannot run: ${notOurs(config)}`);
     throw new HoldframeError(
       `The revision ${source.info.label} would have no effect, because app.url is already running. ` +
         'Use a { url } revision, or give the app `start` and `stop` commands.',

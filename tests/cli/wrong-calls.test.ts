@@ -7,6 +7,11 @@ const project = createProject(
     'playwright.config.js': config(''),
     'only.spec.js': spec(`test.only('alone', () => {});`),
     'typo.spec.js': spec('test(;'),
+    'misspelt.spec.js': spec(`test.use({ redacts: ['a'] }); test('leaks', () => {});`),
+    'key.config.js': config('revisions: { befor: "main" }'),
+    'beside.config.js': 'export default { redact: ["a"] };',
+    'throws.config.js': 'export default defineConfg({});',
+    'wrong.config.js': 'export default { timeout: "long" };',
   }),
   { git: true },
 );
@@ -21,7 +26,13 @@ test.for<[string, RegExp]>([
   ['prove --headed', /need a display.*xvfb-run/s],
   ['prove --pause', /need a display/],
   ['prove nothing-like-it --before main', /No spec found/],
-  ['prove a.spec --project tablet --before main', /"tablet" not found/],
+  ['prove a.spec --project tablet --before main', /"tablet" not found\. The config has: small\./],
+  ['explore --project smal', /Did you mean "small"\?/],
+  ['prove -c key.config.js', /holdframe: Unknown key `befor` in revisions\. Did you mean `before`\?/],
+  ['prove -c beside.config.js', /`redact` has no effect where it is/],
+  ['prove -c throws.config.js', /could not be loaded: defineConfg is not defined.*throws\.config\.js:1/],
+  ['prove -c wrong.config.js', /config\.timeout must be/],
+  ['prove misspelt --before main', /Unknown option `redacts` in `use`\. Did you mean `redact`\?/],
   ['prove a.spec --repeat 1', /No spec has a before revision.*--before main/],
   ['prove only --before main', /Remove `\.only`/],
   ['prove typo --before main', /could not be loaded.*typo\.spec\.js/s],
@@ -33,6 +44,7 @@ test.for<[string, RegExp]>([
   const run = await project.holdframe(args.split(' '), { env: { DISPLAY: undefined, WAYLAND_DISPLAY: undefined } });
 
   expect(run.all).toMatch(message);
+  expect(run.all.match(/^ +at .*/gm)?.length ?? 0).toBeLessThan(2);
   expect(run.exitCode).toBe(2);
   expect(project.has('artifacts')).toBe(false);
 });
