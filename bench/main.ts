@@ -1,7 +1,7 @@
 // npm run bench -- [MEASURE...] [--rounds N]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
-import { oneTest, prove } from './runs.js';
+import { oneTest, prove, untouched } from './runs.js';
 import { frames, latency, memory, requests, scale } from './wire/measures.js';
 
 const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, rounds: number]> = {
@@ -11,6 +11,7 @@ const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, roun
   memory: [memory, 3],
   scale: [scale, 3],
   test: [oneTest, 9],
+  untouched: [untouched, 5],
   prove: [prove, 3],
 };
 

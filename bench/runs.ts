@@ -20,6 +20,21 @@ export async function oneTest(rounds: number): Promise<void> {
   print('One test with no barrier, seconds', time!, 'holdframe');
 }
 
+/** A suite of 30 plain specs with its own `webServer`, from the start of the command to its exit. */
+export async function untouched(rounds: number): Promise<void> {
+  const { port, release } = await claimPort();
+  const env = { PORT: String(port), BROWSER_PATH: findChromium(true)?.executablePath };
+  const run = (name: string): Promise<unknown> =>
+    name === 'plain'
+      ? playwright(['--config', 'bench/untouched/playwright.config.ts'], env)
+      : execa('node', ['bench/untouched/under-holdframe.js'], { env });
+  const names = ['holdframe', 'plain'];
+  await run('plain');
+  const { time } = await interleave(names, rounds, async (name) => ({ time: await seconds(() => run(name)) }));
+  release();
+  print('An untouched suite of 30 specs, seconds', time!, 'holdframe');
+}
+
 /** Both get the same specs and workers. With a cold cache, the first round also prepares 20 revisions. */
 export async function prove(rounds: number): Promise<void> {
   const selection = ['^(?!.*journeys)', '--workers=3'];
