@@ -1,15 +1,11 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { createProject, Project, ROOT } from '../support/project.js';
-
-const checkout = new Project(ROOT);
-const oldest = JSON.parse(checkout.read('package.json')).peerDependencies['@playwright/test'].replace('>=', '');
+import { Project, ROOT } from '../support/project.js';
+import { OLDEST, oldestPlaywright } from './oldest.js';
 
 // `npm test` runs the same files on the newest.
-test(`the private handles and parsed messages hold on Playwright ${oldest}`, async () => {
-  const outer = createProject({});
-  await execa('rm', ['-r', outer.path('node_modules')]);
-  await execa('npm', ['install', '--prefer-offline', '--no-audit', `@playwright/test@${oldest}`], { cwd: outer.dir });
+test(`the private handles and parsed messages hold on Playwright ${OLDEST}`, async () => {
+  const outer = await oldestPlaywright();
   const parts = ['package.json', 'tsconfig.json', 'vitest.config.ts', 'bin', 'dist', 'fixtures', 'runner', 'server'];
   const copy = new Project(outer.path('copy'));
   copy.write({ '.keep': '' });
@@ -18,7 +14,7 @@ test(`the private handles and parsed messages hold on Playwright ${oldest}`, asy
     await execa('rm', ['-r', copy.path(`node_modules/${name}`)]);
     await execa('mv', [outer.path(`node_modules/${name}`), copy.path(`node_modules/${name}`)]);
   }
-  expect(JSON.parse(copy.read('node_modules/playwright/package.json')).version).toBe(oldest);
+  expect(JSON.parse(copy.read('node_modules/playwright/package.json')).version).toBe(OLDEST);
 
   const files = ['tests/playwright', 'tests/adoption/untouched.test.ts'];
   const run = await execa('npx', ['--no', 'vitest', 'run', ...files], { cwd: copy.dir, all: true, reject: false });
