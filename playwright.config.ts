@@ -1,16 +1,4 @@
 import { defineConfig } from 'holdframe';
+import { demoApp } from './specs/app.js';
 
-export default defineConfig({
-  testDir: 'specs',
-  fullyParallel: true,
-  timeout: 60_000,
-  use: {
-    app: {
-      setup: 'node demo/build.js',
-      command: 'node demo/dist/server.cjs',
-      ready: /listening/,
-      env: ({ stateDir, services }) => ({ DATA_DIR: stateDir, MODEL_URL: services.model }),
-      services: { model: { command: 'node demo/dist/model.cjs', ready: /listening/ } },
-    },
-  },
-});
+export default defineConfig({ testDir: 'specs', fullyParallel: true, timeout: 60_000, use: { app: demoApp() } });

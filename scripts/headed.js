@@ -1,5 +1,8 @@
-// Runs the specs in a headed browser: under Xvfb where there is one, so that no windows open on the user's screen.
-import { has, run } from './shell.js';
+// Runs specs in a headed browser: under Xvfb where there is one, so that no windows open on the user's screen.
+// Its arguments go to `playwright test`.
+import { spawnSync } from 'node:child_process';
+import { has } from './shell.js';
 
-const under = has('xvfb-run') ? "xvfb-run --auto-servernum --server-args='-screen 0 1920x1200x24' " : '';
-process.exitCode = run(`${under}npx playwright test --headed`) ? 0 : 1;
+const under = has('xvfb-run') ? ['xvfb-run', '--auto-servernum', '--server-args=-screen 0 1920x1200x24'] : [];
+const [program, ...args] = [...under, 'npx', 'playwright', 'test', '--headed', ...process.argv.slice(2)];
+process.exitCode = spawnSync(program, args, { stdio: 'inherit' }).status ?? 1;

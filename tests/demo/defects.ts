@@ -1,5 +1,8 @@
 import { readdirSync } from 'node:fs';
 
-export const DEFECTS = readdirSync(new URL('../../demo/defects', import.meta.url)).map((file) =>
-  file.replace(/\.patch$/, ''),
-);
+const patchesIn = (folder: string) =>
+  readdirSync(new URL(`../../demo/${folder}`, import.meta.url)).map((file) => file.replace(/\.patch$/, ''));
+
+export const DEFECTS = patchesIn('defects');
+/** Each is named for the guard that it fails. */
+export const OVERFIXES = patchesIn('overfixes');

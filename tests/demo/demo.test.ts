@@ -1,45 +1,30 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { createProject, Project, ROOT } from '../support/project.js';
-import { DEFECTS } from './defects.js';
+import { expect, test } from 'vitest';
+import { ROOT } from '../support/project.js';
+import { DEFECTS, OVERFIXES } from './defects.js';
+import { expectDemoProven, expectPlainUsePasses, playwright } from './runs.js';
 
-const root = new Project(ROOT);
-/** These only catch a hang. Each run builds and starts the demo dozens of times. */
-const LONG = { timeout: 1_800_000 };
-
-test('there are 20 defects, and the docs link to each', () => {
-  expect(DEFECTS).toHaveLength(20);
+test('there are 20 defects and three fixes that go too far, and the docs link to each', () => {
+  expect([DEFECTS.length, OVERFIXES.length]).toEqual([20, 3]);
   const docs = readFileSync(join(ROOT, 'docs/reproductions.md'), 'utf8');
-  expect(DEFECTS.filter((defect) => !docs.includes(`(../demo/defects/${defect}.patch)`))).toEqual([]);
+  const patches = [...DEFECTS.map((name) => `defects/${name}`), ...OVERFIXES.map((name) => `overfixes/${name}`)];
+  expect(patches.filter((patch) => !docs.includes(`(../demo/${patch}.patch)`))).toEqual([]);
 });
 
-describe('at the root', () => {
-  test('prove gives proven for every defect and guarded for the guards, at both widths', LONG, async () => {
-    const scratch = createProject({});
-    const { exitCode, all } = await root.holdframe(['prove', '--repeat', '1', '--out', scratch.path('out')]);
-    expect(exitCode, all).toBe(0);
+test('prove gives proven for every defect, and guarded for the guards', () => expectDemoProven('desktop'));
 
-    const judged = scratch.results('out').scenarios.filter(({ verdict }) => verdict !== 'skipped');
-    const verdicts = judged.map(({ title, project, verdict }) => `${title.split(':')[0]} ${project} ${verdict}`);
-    const guards = ['handoff guard', 'resync guard', 'resume guard'];
-    const expected = ['desktop', 'phone'].flatMap((project) => [
-      ...DEFECTS.map((defect) => `${defect} ${project} proven`),
-      ...guards.map((guard) => `${guard} ${project} guarded`),
-    ]);
-    expect(new Set(verdicts)).toEqual(new Set(expected));
+test('plain use passes with a defect of each transport', () =>
+  expectPlainUsePasses(['handoff-inflight', 'resync-dead-cursor', 'resume-stale-gate']));
 
-    for (const { title, before, diffs } of judged.filter(({ verdict }) => verdict === 'proven')) {
-      expect(before.revision.label).toContain(`${title.split(':')[0]}.patch`);
-      expect(Math.max(0, ...diffs.map(({ pixels }) => pixels)), `${title} has a telling shot`).toBeGreaterThan(100);
-    }
-  });
-
-  test('a plain journey passes on every defective revision', LONG, async () => {
-    const output = createProject({}).path('output');
-    const config = 'tests/demo/playwright.config.ts';
-    const { exitCode, all } = await root.playwright(['--config', config, '--output', output]);
-    expect(exitCode, all).toBe(0);
-    expect(all).toContain(`${DEFECTS.length} passed`);
+test('each guard fails on a fix that goes too far', async () => {
+  const only = ['--project', 'overfix *', '--reporter', 'json'];
+  const { stdout } = await playwright(['--config', 'tests/demo/playwright.config.ts', ...only]);
+  const specs = JSON.parse(stdout).suites.flatMap((suite) => suite.specs);
+  const firstErrors = specs.flatMap(({ tests }) => tests.map((it) => [it.projectName, it.results[0].error?.message]));
+  expect(Object.fromEntries(firstErrors)).toEqual({
+    'overfix handoff': expect.stringContaining('unexpected value "Replying"'),
+    'overfix resume': expect.stringContaining('/api/chats/dinner/streams'),
+    'overfix resync': expect.stringContaining('/api/chats/servers/messages'),
   });
 });

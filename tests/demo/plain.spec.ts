@@ -9,11 +9,15 @@ const ONE_CHAT_PER_TRANSPORT = [
 ] as const;
 
 for (const defect of DEFECTS) {
+  // A mistake in one pane cannot reach the others. One in the server can.
+  const own = { resume: 'dinner', handoff: 'launch', resync: 'servers' }[defect.split('-')[0]!];
+  const chats = ONE_CHAT_PER_TRANSPORT.filter(([id]) => id === (own ?? id));
+
   test.describe(() => {
     test.use({ revisions: { after: { patch: `../../demo/defects/${defect}.patch` } } });
 
     test(defect, async ({ page }) => {
-      for (const [id, question, ending] of ONE_CHAT_PER_TRANSPORT) {
+      for (const [id, question, ending] of chats) {
         const chat = await ChatPage.open(page, id);
         await chat.send(question);
         await expect(chat.answers).toContainText(ending);

@@ -1,14 +1,18 @@
 import { defineConfig } from 'holdframe';
-import root from '../../playwright.config.js';
-
-const app = root.use?.app;
-if (typeof app !== 'object' || Array.isArray(app)) throw new Error('The root config has no plain `app`.');
-const cwd = '../..';
+import { demoApp } from '../../specs/app.js';
+import { OVERFIXES } from './defects.js';
 
 export default defineConfig({
-  testMatch: '*.spec.ts',
   fullyParallel: true,
-  timeout: root.timeout,
-  projects: [{ name: 'desktop' }],
-  use: { app: { ...app, cwd, services: { model: { ...app.services?.model, cwd } } } },
+  timeout: 60_000,
+  use: { app: demoApp('../..') },
+  projects: [
+    { name: 'defects', testMatch: '*.spec.ts' },
+    ...OVERFIXES.map((name) => ({
+      name: `overfix ${name}`,
+      testDir: `../../specs/${name}`,
+      testMatch: 'guard.spec.ts',
+      use: { revisions: { after: { patch: `../../demo/overfixes/${name}.patch` } } },
+    })),
+  ],
 });
