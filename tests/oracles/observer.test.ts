@@ -1,13 +1,15 @@
+import { createRequire } from 'node:module';
 import { chromium, type Browser, type Page } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-// Built, because a function that travels to the page as text must not be rewritten by the test runner.
-import { Observer } from '../../dist/fixtures/oracles/observer.js';
 import { findChromium } from '../../fixtures/app/chromium.js';
 import { replay } from '../../fixtures/oracles/frames.js';
 import { calibrate, judge } from '../../fixtures/oracles/index.js';
 import type { FaultSpan, Observation } from '../../fixtures/oracles/observation.js';
 import type { Calibration } from '../../fixtures/oracles/oracle.js';
 import { createRig } from '../gateway/rig.js';
+
+// Built, and loaded by Node: the test runner would rewrite the functions that travel to the page as text.
+const { Observer } = createRequire(import.meta.url)('../../dist/fixtures/oracles/observer.js');
 
 let browser: Browser;
 beforeAll(async () => void (browser = await chromium.launch(findChromium(true))));
