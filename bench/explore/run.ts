@@ -1,8 +1,10 @@
-// Measures the scheduled runs that `holdframe explore` needs to find each known bug, and proves what it saves.
+// Searches for each known bug with `holdframe explore`, and proves the schedule that it saves.
 //
-//   npm run bench:explore -- [--again] [--workers N] [REGEXP...]
+//   npm run bench:explore -- [--blind] [--again] [--no-prove] [--workers N] [--time T] [REGEXP...]
 //
-// Results are kept in artifacts/bench/explore, so a second call goes on where the first stopped.
+// Without --blind, each search is given the right journey and fault. With it, each gets a plain suite and every
+// fault, and the correct apps are searched too. Each search and each proof is kept in artifacts/bench, so a second
+// call goes on where the first stopped.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -10,21 +12,22 @@ import { execaNode } from 'execa';
 import type { Findings } from '../../runner/search/findings.js';
 import type { Results } from '../../runner/results.js';
 import { messageOf } from '../../server/model/errors.js';
-import { targets, type Target } from './targets.js';
+import { BLIND, HINTED, type Target } from './targets.js';
 
 interface Measure {
   runs: number;
-  title?: string;
-  firstRun?: number;
+  seconds: number;
+  finding?: Pick<Findings['findings'][number], 'title' | 'firstRun' | 'schedule'>;
   verdict?: string;
 }
 
-const OUT = resolve('artifacts/bench/explore');
-
+const [flag, text] = [{ type: 'boolean' }, { type: 'string' }] as const;
 const { values, positionals } = parseArgs({
-  options: { again: { type: 'boolean' }, workers: { type: 'string' } },
+  options: { blind: flag, again: flag, 'no-prove': flag, workers: text, time: text },
   allowPositionals: true,
 });
+const OUT = resolve(`artifacts/bench/${values.blind ? 'blind' : 'explore'}`);
+const targets = values.blind ? BLIND : HINTED;
 const chosen = (positionals.length > 0 ? positionals : ['']).flatMap((pattern) => {
   const matching = targets.filter(({ name }) => new RegExp(pattern).test(name));
   if (matching.length === 0) throw new Error(`No target matches ${pattern}. See bench/explore/targets.ts.`);
@@ -33,39 +36,49 @@ const chosen = (positionals.length > 0 ? positionals : ['']).flatMap((pattern) =
 
 const fileOf = (target: Target): string => join(OUT, target.name, 'result.json');
 const read = (file: string): unknown => JSON.parse(readFileSync(file, 'utf8'));
+const kept = (target: Target): Measure | undefined =>
+  existsSync(fileOf(target)) ? (read(fileOf(target)) as Measure) : undefined;
 
 /** Runs a command into a folder and a log of its name, and returns the folder if the command came to an answer. */
 async function holdframe(target: Target, command: string, args: string[], env: Target['buggy']): Promise<string> {
   const out = join(OUT, target.name, command);
   const workers = values.workers ? ['--workers', values.workers] : [];
-  const { exitCode, all } = await execaNode(
+  const log = { file: `${out}.log`, append: true };
+  writeFileSync(log.file, '');
+  const { exitCode } = await execaNode(
     resolve('bin/holdframe.js'),
-    [command, ...args, ...workers, '--project', 'desktop', '--out', out],
-    { cwd: target.cwd, env, all: true, reject: false },
+    [command, ...args, ...workers, ...target.project, '--out', out],
+    { cwd: target.cwd, env, stdout: log, stderr: log, reject: false },
   );
-  writeFileSync(`${out}.log`, all);
   if (exitCode === 0 || exitCode === 1) return out;
-  throw new Error(`${command} ended with ${exitCode}. See ${out}.log`);
+  throw new Error(`${command} ended with ${exitCode}. See ${log.file}`);
 }
 
-async function measure(target: Target): Promise<Measure> {
-  const { select, faults, depth, buggy, before } = target;
-  const search = [...select, '--faults', faults, '--depth', String(depth), '--first'];
-  const explored = await holdframe(target, 'explore', search, buggy);
-  const { runs, findings } = read(join(explored, 'findings.json')) as Findings;
-  if (findings.length === 0) return { runs };
-  const { title, firstRun, schedule } = findings[0]!;
-  const proof = await holdframe(target, 'prove', ['--schedule', join(explored, schedule), '--repeat', '5'], before);
-  const { verdict } = (read(join(proof, 'results.json')) as Results).scenarios[0]!;
-  return { runs, title, firstRun, verdict };
+async function search(target: Target): Promise<Measure> {
+  const startedAt = performance.now();
+  const time = values.time ? ['--time', values.time] : [];
+  const out = await holdframe(target, 'explore', [...target.search, ...time], target.buggy);
+  const seconds = Math.round((performance.now() - startedAt) / 1000);
+  const { runs, findings } = read(join(out, 'findings.json')) as Findings;
+  const [finding] = findings.map(({ title, firstRun, schedule }) => ({ title, firstRun, schedule }));
+  return { runs, seconds, finding };
+}
+
+async function prove(target: Target, schedule: string): Promise<string> {
+  const args = ['--schedule', join(OUT, target.name, 'explore', schedule), '--repeat', '5'];
+  const out = await holdframe(target, 'prove', args, target.before);
+  return (read(join(out, 'results.json')) as Results).scenarios[0]!.verdict;
 }
 
 for (const target of new Set(chosen)) {
-  if (existsSync(fileOf(target)) && !values.again) continue;
   mkdirSync(join(OUT, target.name), { recursive: true });
   try {
-    const result = await measure(target);
+    const result = (values.again ? undefined : kept(target)) ?? (await search(target));
     writeFileSync(fileOf(target), JSON.stringify(result));
+    if (result.finding && target.before && !values['no-prove']) {
+      result.verdict ??= await prove(target, result.finding.schedule);
+      writeFileSync(fileOf(target), JSON.stringify(result));
+    }
     console.error(target.name, JSON.stringify(result));
   } catch (error) {
     console.error(target.name, messageOf(error));
@@ -73,12 +86,15 @@ for (const target of new Set(chosen)) {
   }
 }
 
-console.log('| Bug | Faults | First found at run | By | `prove --repeat 5` |\n|---|---|---|---|---|');
+console.log('| Target | Result | Seconds | Finding | `prove --repeat 5` |\n|---|---|---|---|---|');
 for (const target of targets) {
-  const measured = (existsSync(fileOf(target)) ? read(fileOf(target)) : {}) as Partial<Measure>;
-  const { runs, title = '', firstRun, verdict = '' } = measured;
-  const found = firstRun ?? (runs === undefined ? 'not measured' : `missed in ${runs}`);
-  const faults = `\`${target.faults}\`${target.depth > 1 ? `, depth ${target.depth}` : ''}`;
-  const by = title.replace(/ fails '.*/, '').replaceAll('*', '\\*');
-  console.log(`| \`${target.name}\` | ${faults} | ${found} | ${by} | ${verdict} |`);
+  const measure = kept(target);
+  if (!measure) continue;
+  const { runs, seconds, finding, verdict = '' } = measure;
+  const [found, none] = target.buggy ? ['found', 'missed'] : ['**false alarm**', 'silent'];
+  const result = finding ? `${found} at run ${finding.firstRun}` : `${none} in ${runs} runs`;
+  const title = finding?.title.replace(/[*|]/g, '\\$&') ?? '';
+  console.log(`| \`${target.name}\` | ${result} | ${seconds} | ${title} | ${verdict} |`);
 }
+const unmeasured = targets.filter((target) => !kept(target)).map(({ name }) => name);
+if (unmeasured.length > 0) console.log(`\nNot measured: ${unmeasured.join(', ')}`);

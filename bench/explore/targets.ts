@@ -4,14 +4,14 @@ import { pathToFileURL } from 'node:url';
 export interface Target {
   name: string;
   cwd: string;
-  /** The arguments that pick the journey. */
-  select: string[];
-  faults: string;
-  depth: number;
+  /** The arguments that pick the config and the project, for the search and for the proof. */
+  project: string[];
+  /** The search's other arguments. */
+  search: string[];
   /** The variables that make the bug the revision to explore. */
-  buggy: Record<string, string>;
-  /** The variables that make it the before side of a proof. */
-  before: Record<string, string>;
+  buggy?: Record<string, string>;
+  /** The variables that make it the before side of a proof. A correct app has neither. */
+  before?: Record<string, string>;
 }
 
 const { libraries } = (await import(pathToFileURL(resolve('examples/libraries.js')).href)) as {
@@ -51,23 +51,52 @@ const LIBRARIES: [name: string, faults: string, depth?: number][] = [
   ['turbo', 'delay'],
 ];
 
-export const targets: Target[] = [
-  ...DEFECTS.map(([name, journey, faults, depth = 1]) => ({
-    name,
+const defect = (name: string): Pick<Target, 'name' | 'buggy' | 'before'> => ({
+  name,
+  buggy: { DEFECT: name },
+  before: { BEFORE_DEFECT: name },
+});
+const release = (name: string): Pick<Target, 'name' | 'buggy' | 'before'> => ({
+  name,
+  buggy: { RELEASE: libraries[name]!.before },
+  before: { BEFORE_RELEASE: libraries[name]!.before },
+});
+const project = ['--project', 'desktop'];
+const hints = (faults: string, depth = 1): string[] => ['--faults', faults, '--depth', String(depth), '--first'];
+
+export const HINTED: Target[] = [
+  ...DEFECTS.map(([name, journey, faults, depth]) => ({
+    ...defect(name),
     cwd: '.',
-    select: ['journeys', '--grep', journey],
-    faults,
-    depth,
-    buggy: { DEFECT: name },
-    before: { BEFORE_DEFECT: name },
+    project,
+    search: ['journeys', '--grep', journey, ...hints(faults, depth)],
   })),
-  ...LIBRARIES.map(([name, faults, depth = 1]) => ({
-    name,
+  ...LIBRARIES.map(([name, faults, depth]) => ({
+    ...release(name),
     cwd: 'examples',
-    select: [`${name}/journey`],
-    faults,
-    depth,
-    buggy: { RELEASE: libraries[name]!.before },
-    before: { BEFORE_RELEASE: libraries[name]!.before },
+    project,
+    search: [`${name}/journey`, ...hints(faults, depth)],
+  })),
+];
+
+const search = [...hints('all', 2), '--time', '5m'];
+const demo = { cwd: 'bench/explore/demo', project, search };
+const library = (name: string): Pick<Target, 'cwd' | 'project' | 'search'> => ({
+  cwd: 'examples',
+  project: ['--config', 'plain.config.ts', '--project', name],
+  search,
+});
+
+/** Every search gets a whole plain suite and the same arguments. */
+export const BLIND: Target[] = [
+  ...DEFECTS.map(([name]) => ({ ...defect(name), ...demo })),
+  ...LIBRARIES.map(([name]) => ({ ...release(name), ...library(name) })),
+  { name: 'correct-demo', ...demo },
+  ...LIBRARIES.map(([name]) => ({ name: `correct-${name}`, ...library(name) })),
+  ...['tasks', 'auction', 'shop'].map((name) => ({
+    name: `correct-${name}`,
+    cwd: `examples/noisy/${name}`,
+    project: [],
+    search,
   })),
 ];

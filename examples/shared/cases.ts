@@ -1,7 +1,7 @@
 import type { AppConfig, Revisions } from 'holdframe';
 import { libraries } from '../libraries.js';
 
-type Case = keyof typeof libraries;
+export type Case = keyof typeof libraries;
 
 interface CaseOptions {
   app: AppConfig;

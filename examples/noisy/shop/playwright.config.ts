@@ -1,0 +1,5 @@
+import { defineConfig } from '@playwright/test';
+
+const url = 'http://localhost:4103';
+
+export default defineConfig({ use: { baseURL: url }, webServer: { command: 'node server.js', url } });
