@@ -29,7 +29,7 @@ test('a point holds a Node server by its name and payload, and lets others pass'
 });
 
 test("the manual's line of Python is a point", async () => {
-  const [, code] = /```python\n([^]*?)```/.exec(await readFile(`${ROOT}/docs/api/gateway.md`, 'utf8'))!;
+  const [, code] = /```python\n([^]*?)```/.exec(await readFile(`${ROOT}/docs/api/points.md`, 'utf8'))!;
   const { gateway, listeners } = await createRig();
   const python = (env: Record<string, string>) =>
     execa('python3', ['-c', `import json, os, urllib.request\nrun_id = 7\n${code}\nprint('after')`], { env });
