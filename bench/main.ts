@@ -2,10 +2,11 @@
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { oneTest, prove, untouched } from './runs.js';
-import { frames, latency, memory, requests, scale } from './wire/measures.js';
+import { frames, latency, memory, proxied, requests, scale } from './wire/measures.js';
 
 const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, rounds: number]> = {
   frames: [frames, 7],
+  proxy: [proxied, 7],
   requests: [requests, 5],
   latency: [latency, 5],
   memory: [memory, 3],

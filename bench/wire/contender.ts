@@ -3,6 +3,8 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import net from 'node:net';
 import { resolve } from 'node:path';
+import tls from 'node:tls';
+import type { Listeners } from '../../server/proxy/listeners.js';
 
 export type Name = keyof typeof CONTENDERS;
 
@@ -21,10 +23,22 @@ interface Mockttp {
   };
 }
 
-const CONTENDERS = { holdframe, pipe, mockttp };
+const CONTENDERS = { holdframe, proxy, pipe, 'TLS pipe': tlsPipe, mockttp };
+
+async function holdframe(origin: string): Promise<string> {
+  return (await gateway(origin)).url;
+}
+
+/** The address of a proxy port, and in its fragment the origin to ask it for. */
+async function proxy(origin: string): Promise<string> {
+  const { ForwardProxy } = await import('../../server/proxy/forward-proxy.js');
+  const forward = new ForwardProxy();
+  forward.serve((await gateway(origin)).listeners);
+  return `${(await forward.open({ ignoreHTTPSErrors: true })).server}#${origin}`;
+}
 
 /** With its journal and timeline on, and a barrier armed on every stream that no frame matches. */
-async function holdframe(origin: string): Promise<string> {
+async function gateway(origin: string): Promise<{ url: string; listeners: Listeners }> {
   const { Listeners } = await import('../../server/proxy/listeners.js');
   const { createGateway } = await import('../../server/session/gateway.js');
   const { noHost } = await import('../../server/session/hooks.js');
@@ -39,7 +53,25 @@ async function holdframe(origin: string): Promise<string> {
   });
   const match = process.argv[4] === 'json' ? { json: { type: 'done' } } : { event: 'done' };
   createGateway(listeners.session, url).holdFrame({ url: '/**', ...match });
-  return url;
+  return { url, listeners };
+}
+
+/** It ends TLS on both sides, as the gateway does, and reads nothing. */
+async function tlsPipe(origin: string): Promise<string> {
+  const { certificateFor } = await import('../../tests/support/certificate.js');
+  const both = { ALPNProtocols: ['h2', 'http/1.1'], rejectUnauthorized: false, noDelay: true };
+  const server = tls.createServer({ ...both, ...(await certificateFor('localhost')) }, (client) => {
+    const upstream = tls.connect({
+      ...both,
+      ALPNProtocols: [client.alpnProtocol || 'http/1.1'],
+      port: Number(new URL(origin).port),
+      host: '127.0.0.1',
+    });
+    client.on('error', () => upstream.destroy()).pipe(upstream);
+    upstream.on('error', () => client.destroy()).pipe(client);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  return `https://127.0.0.1:${(server.address() as net.AddressInfo).port}`;
 }
 
 async function pipe(origin: string): Promise<string> {

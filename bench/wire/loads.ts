@@ -1,6 +1,10 @@
 import { once } from 'node:events';
 import http from 'node:http';
+import http2 from 'node:http2';
+import net from 'node:net';
+import type { Readable } from 'node:stream';
 import { finished } from 'node:stream/promises';
+import tls from 'node:tls';
 import { seconds } from '../rounds.js';
 
 async function get(url: string, agent: http.Agent | false = false): Promise<http.IncomingMessage> {
@@ -9,12 +13,40 @@ async function get(url: string, agent: http.Agent | false = false): Promise<http
   return response;
 }
 
+/** Asks as a browser would. An address with a fragment is a proxy, and the origin to ask it for. */
+async function browse(address: string, path: string): Promise<Readable> {
+  const [url = '', behind] = address.split('#');
+  const { host, protocol, origin } = new URL(behind ?? url);
+  const ask = async (options: http.RequestOptions, event: string): Promise<unknown[]> =>
+    once(http.request(url.replace('https', 'http'), options).end(), event);
+  const plain = async (options: http.RequestOptions): Promise<Readable> =>
+    (await ask(options, 'response'))[0] as Readable;
+  if (protocol === 'http:') return plain({ path: (behind ?? '') + path, headers: { host }, agent: false });
+  const connect = { method: 'CONNECT', path: host, headers: { 'user-agent': 'bench' } };
+  const socket = behind
+    ? ((await ask(connect, 'connect'))[1] as net.Socket)
+    : net.connect(Number(new URL(url).port), '127.0.0.1');
+  const secure = tls.connect({
+    socket,
+    rejectUnauthorized: false,
+    ALPNProtocols: [path.endsWith('/h2') ? 'h2' : 'http/1.1'],
+  });
+  await once(secure, 'secureConnect');
+  if (secure.alpnProtocol !== 'h2') return plain({ path, createConnection: () => secure });
+  // Chromium's windows.
+  const session = http2.connect(origin, { createConnection: () => secure, settings: { initialWindowSize: 6 << 20 } });
+  session.on('connect', () => session.setLocalWindowSize(15 << 20));
+  return session.request({ ':path': path }).on('close', () => session.destroy());
+}
+
 /** The seconds that one stream of `count` frames takes. */
-export function flood(url: string, count: number): Promise<number> {
+export function flood(url: string, count: number, protocol = ''): Promise<number> {
   return seconds(async () => {
     let last: Buffer[] = [];
-    await finished(
-      (await get(`${url}/flood/${count}`)).on('data', (chunk: Buffer) => (last = [last.at(-1) ?? chunk, chunk])),
+    const stream = await browse(url, `/flood/${count}/${protocol}`);
+    await once(
+      stream.on('data', (chunk: Buffer) => (last = [last.at(-1) ?? chunk, chunk])),
+      'end',
     );
     if (!Buffer.concat(last).includes(`"index":${count - 1},`)) throw new Error('The last frame did not arrive.');
   });

@@ -22,22 +22,36 @@ async function withChild<T>(
 }
 
 /** Every sample has processes of its own, so that none inherits another's heap. `direct` has no contender. */
-function through(name: string, load: Load): Promise<Figures> {
+function through(name: string, load: Load, protocol = ''): Promise<Figures> {
   const [contender, match = ''] = name.split(', ');
   const usageOf = (child: ChildProcess) => async (): Promise<Usage> => {
     child.send('usage');
     return ((await once(child, 'message')) as [Usage])[0];
   };
-  return withChild('origin.js', [], (origin, server) =>
+  return withChild('origin.js', [protocol], (origin, server) =>
     contender === 'direct'
       ? load(origin, usageOf(server))
       : withChild('contender.js', [contender!, origin, match], (url, child) => load(url, usageOf(child))),
   );
 }
 
-async function compare(names: string[], rounds: number, load: Load): Promise<void> {
-  const figures = await interleave(names, rounds, (name) => through(name, load));
-  for (const [title, samples] of Object.entries(figures)) print(title, samples, 'holdframe');
+async function compare(names: string[], rounds: number, load: Load, protocol = ''): Promise<void> {
+  const figures = await interleave(names, rounds, (name) => through(name, load, protocol));
+  for (const [title, samples] of Object.entries(figures)) print(title, samples, names[0]!);
+}
+
+/** Through the forward proxy, beside a pipe that does the same to the connection and reads nothing. */
+export async function proxied(rounds: number): Promise<void> {
+  for (const protocol of ['', 'https', 'h2']) {
+    const load: Load = async (url) => {
+      await flood(url, 50_000, protocol);
+      return {
+        [`SSE frames a second through the proxy, ${protocol || 'http'}`]:
+          300_000 / (await flood(url, 300_000, protocol)),
+      };
+    };
+    await compare(['proxy', protocol ? 'TLS pipe' : 'pipe'], rounds, load, protocol);
+  }
 }
 
 /** `holdframe, json` has a barrier that must parse every frame. */

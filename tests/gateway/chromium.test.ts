@@ -51,7 +51,7 @@ test('a page keeps its origin, its protocol and its workers, and every host can 
   );
 
   const streams = gateway.holdFrame(`${origin}/events/*`, { all: true });
-  await page.evaluate(() => Array.from({ length: 20 }, (_, n) => void new EventSource(`/events/${n}`)));
+  await page.evaluate(() => Array.from({ length: 20 }, (_, n) => new EventSource(`/events/${n}`).url));
   await gateway.seen({ url: `${origin}/events/*`, text: 'a', nth: 20 });
   expect([streams.held, await ask('/cookie')]).toEqual([20, '__Host-id=1']);
 

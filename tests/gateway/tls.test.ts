@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { once } from 'node:events';
 import http2, { type Http2ServerRequest, type Http2ServerResponse } from 'node:http2';
 import https from 'node:https';
+import net from 'node:net';
 import { text } from 'node:stream/consumers';
 import tls from 'node:tls';
 import { expect, test } from 'vitest';
@@ -108,6 +109,21 @@ test.each([
   expect((await once(stream, 'response'))[0]).toMatchObject({ ':status': status, 'set-cookie': ['a=1', 'b=2'] });
   expect([await result, request.authority]).toEqual([['', 'end'], host]);
   expect(gateway.requests({ host })).toMatchObject([{ aborted: false }]);
+});
+
+test("a page's connection that just closes ends its streams at the server", async () => {
+  const { tunnel, host, next } = await serve();
+  const plain = await tunnel(host);
+  const relay = net.createServer((socket) => socket.pipe(plain).pipe(socket));
+  const session = http2.connect(`https://localhost:${await portOf(relay)}`, { rejectUnauthorized: false });
+  session
+    .on('error', () => {})
+    .request()
+    .on('error', () => {});
+  const [, response] = await next();
+  plain.unpipe().resume().end();
+  await once(response, 'close');
+  expect(response.stream.rstCode).toBe(http2.constants.NGHTTP2_CANCEL);
 });
 
 test('an HTTP/2 upload is split and released, and one that is reset does not reach its end', async () => {

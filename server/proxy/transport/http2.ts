@@ -10,6 +10,8 @@ export function serveHttp2(socket: TLSSocket, take: (client: Client) => void): v
   // Only a tls.Server clears this, and the session would wait for it.
   Object.assign(socket, { secureConnecting: false });
   const session = http2.performServerHandshake(socket, HTTP2_OPTIONS);
+  // A tunnel stays half open, and a page that has gone would seem to be there still.
+  socket.on('end', () => session.destroy());
   session.setLocalWindowSize(HTTP2_WINDOW);
   // Every error closes the streams that it concerns, which is where it is handled.
   session.on('error', () => {});

@@ -30,10 +30,10 @@ export function passThrough({ request, out, url, upgrade, socket }: Http1Client,
 function loadProxy(): HttpProxy {
   const original = Object.getOwnPropertyDescriptor(util, '_extend');
   Object.defineProperty(util, '_extend', { value: Object.assign, configurable: true });
-  const { createProxyServer } = createRequire(import.meta.url)('http-proxy') as typeof HttpProxy;
+  const library = createRequire(import.meta.url)('http-proxy') as typeof HttpProxy;
   if (original) Object.defineProperty(util, '_extend', original);
   // It keeps the head back until the body starts, and does not pass on the server's death.
-  return createProxyServer().on('proxyRes', (received, _, response) => {
+  return library.createProxyServer().on('proxyRes', (received, _, response) => {
     received.on('error', () => response.destroy());
     setImmediate(() => response.writableEnded || response.flushHeaders());
   });

@@ -221,7 +221,7 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
       return undefined;
     }
     if (!body) return this.outgoing;
-    const resume = (): void => void (this.upload ?? body.resume());
+    const resume = (): unknown => this.upload ?? body.resume();
     return this.outgoing.on('drain', resume).on('close', resume);
   }
 
