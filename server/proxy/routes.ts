@@ -117,8 +117,8 @@ export class Routes {
 
   /** A redirect to a server's own address would take the page away from the one that it was given. */
   private toClient(route: Route, way: Way, name: string, value: string): string {
-    if (!isMoved(route, way)) return value;
     if (name === 'set-cookie' && this.sharesJar(route, way)) this.cookies.note(hostOf(route), value, way.servers);
+    if (!isMoved(route, way)) return value;
     if (name !== 'location' && !route.deployment) return value;
     if (name === 'set-cookie') return value.replace(/;\s*domain\s*=[^;]*/gi, '');
     const absolute = value.startsWith('//') ? route.target.protocol + value : value;
@@ -134,9 +134,8 @@ export class Routes {
 
   /** Whether the client takes servers on different hosts for one, since it asks for them all at the gateway's ports. */
   private sharesJar(route: Route, way: Way): boolean {
-    return (
-      way.hasJar && !route.origin && isMoved(route, way) && [...this.routes.values()].some((one) => one.deployment)
-    );
+    const shared = way.hasJar && !route.origin && (isMoved(route, way) || way.origin.startsWith('http://127.0.0.1:'));
+    return shared && [...this.routes.values()].some(({ deployment }) => deployment);
   }
 }
 

@@ -210,7 +210,7 @@ describe("the user's own proxy", () => {
 });
 
 test("cookies stay with their hosts, though the gateway's ports share one", async () => {
-  const { listeners, ask } = await createProxyRig();
+  const { listeners, direct, ask, next } = await createProxyRig();
   const open = async (name: string, cookies: string[]) => {
     const server = http.createServer(({ headers }, response) =>
       response.setHeader('set-cookie', cookies).end(headers.cookie),
@@ -224,6 +224,8 @@ test("cookies stay with their hosts, though the gateway's ports share one", asyn
   const api = await open('api', ['id=api']);
   const jar = 'own=1; wide=1; id=api; script=1';
   expect([await web(jar), await api(jar)]).toEqual(['own=1; wide=1; id=web; script=1', 'wide=1; id=api; script=1']);
+  ask(`${direct}/`, { headers: { cookie: jar } });
+  expect((await next()).request.headers.cookie).toBe('script=1');
 });
 
 test('offline ends what is open and fails what is new, on every host, for one context', async () => {
