@@ -1,6 +1,7 @@
 // npm run bench -- [MEASURE...] [--rounds N]
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { recording } from './recording.js';
 import { oneTest, prove, untouched } from './runs.js';
 import { frames, latency, memory, proxied, requests, scale } from './wire/measures.js';
 
@@ -14,6 +15,7 @@ const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, roun
   test: [oneTest, 9],
   untouched: [untouched, 5],
   prove: [prove, 3],
+  recording: [recording, 3],
 };
 
 const { values, positionals } = parseArgs({ options: { rounds: { type: 'string' } }, allowPositionals: true });

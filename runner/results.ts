@@ -51,6 +51,10 @@ export interface Scenario {
   before: SideResult;
   after: SideResult;
   diffs: Diff[];
+  /** The path of `proof.png`, which the proven scenarios of one spec share. */
+  proof?: string;
+  /** The path of a GIF of both sides. */
+  film?: string;
 }
 
 export interface SideResult {
@@ -65,6 +69,8 @@ export interface RunResult {
   shots: ShotFile[];
   /** The path of a TimelineFile. */
   timeline?: string;
+  /** The path of a RecordingFile. */
+  recording?: string;
 }
 
 export interface TimelineFile {

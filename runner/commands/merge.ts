@@ -1,5 +1,7 @@
 import type { Command } from 'commander';
 import { interruptible } from '../exit.js';
+import type { Destination } from '../output/publish.js';
+import { assetsUrlOption } from './assets-url.js';
 import { parseText } from './options.js';
 
 const HELP = `
@@ -16,9 +18,10 @@ export function addMerge(program: Command): void {
     .description('join the output of `prove --shard` runs into one')
     .argument('<dir...>', 'the --out folder of every shard')
     .option('--out <dir>', 'where the joined evidence goes', parseText, 'artifacts/latest')
+    .addOption(assetsUrlOption())
     .addHelpText('after', HELP)
-    .action(async (dirs: string[], { out }: { out: string }) => {
+    .action(async (dirs: string[], destination: Destination) => {
       const { merge } = await import('../merge/merge.js');
-      process.exitCode = await interruptible((signal) => merge(dirs, out, signal));
+      process.exitCode = await interruptible((signal) => merge(dirs, destination, signal));
     });
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { HoldframeError } from '../../server/model/errors.js';
 import { interruptible } from '../exit.js';
 import type { Shard } from '../playwright/messages.js';
+import { assetsUrlOption } from './assets-url.js';
 import { addSelection, parseCount, parseShard, parseText, selectionOf, type SelectionFlags } from './options.js';
 
 interface Flags extends SelectionFlags {
@@ -40,6 +41,8 @@ export function addProve(program: Command): void {
     .option('--repeat <n>', 'runs of each spec on each side', parseCount, 3)
     .option('--out <dir>', 'where the evidence goes', parseText, 'artifacts/latest')
     .option('--schedule <file>', 'run the journey that this file of `holdframe explore` names, under it', parseText)
+    .option('--no-recording', 'do not record the screen: no films, and proof.png from the shots alone')
+    .addOption(assetsUrlOption())
     .option('--headed', 'show the browser, with one worker')
     .option('--pause', 'headed, and stop at each barrier action until you go on');
   addSelection(command)

@@ -2,7 +2,7 @@ import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
 import { STALE } from '../output/folder.js';
-import { publish } from '../output/publish.js';
+import { publish, type Destination } from '../output/publish.js';
 import { filesOfRun } from '../output/store-run.js';
 import { liesInside } from '../report/files.js';
 import { SIDES } from '../report/specs.js';
@@ -12,11 +12,12 @@ import { checkShards, type Part } from './check-shards.js';
 import { readResults } from './read-results.js';
 
 /** Joins the shards in `dirs` into `out`, and returns the exit code that one run would have had. */
-export async function merge(dirs: string[], out: string, signal: AbortSignal): Promise<number> {
+export async function merge(dirs: string[], destination: Destination, signal: AbortSignal): Promise<number> {
+  const { out } = destination;
   if (dirs.some((dir) => resolve(dir) === resolve(out))) {
     throw new HoldframeError(`--out ${out} is one of the shards, which would be lost. Choose another folder.`);
   }
-  const results = await publish(out, signal, async (dir): Promise<Results> => {
+  const results = await publish(destination, signal, async (dir): Promise<Results> => {
     const parts = dirs.map(readPart);
     checkShards(parts);
     const scenarios = parts.flatMap((part) => part.results.scenarios);
@@ -42,7 +43,8 @@ function runsOf(scenario: Scenario): RunResult[] {
 }
 
 function filesOf(scenario: Scenario): string[] {
-  return [...runsOf(scenario).flatMap(filesOfRun), ...scenario.diffs.map(({ path }) => path)];
+  const { diffs, proof, film } = scenario;
+  return [...runsOf(scenario).flatMap(filesOfRun), ...diffs.map(({ path }) => path), proof ?? [], film ?? []].flat();
 }
 
 function copyFiles({ dir, results }: Part, into: string): void {

@@ -10,7 +10,12 @@ const { looseObject: object, string, number, boolean, array } = z;
 const keyOf = <Key extends string>(table: Record<Key, unknown>): z.ZodType<Key> => z.enum(Object.keys(table) as Key[]);
 const path = string().refine(isPlainPath, 'Expected a relative path that stays inside the folder');
 
+const place = {
+  tab: number().optional(),
+  box: object({ x: number(), y: number(), width: number(), height: number() }).optional(),
+};
 const badFrame = object({
+  ...place,
   atMs: number(),
   durationMs: number(),
   count: number(),
@@ -24,6 +29,9 @@ const check = object({
   atMs: number().optional(),
   notFound: boolean().optional(),
   badFrame: badFrame.optional(),
+  expected: string().optional(),
+  received: string().optional(),
+  seen: object({ ...place, atMs: number(), durationMs: number().optional(), sentence: string().optional() }).optional(),
 });
 const run = object({
   outcome: keyOf(OUTCOMES),
@@ -31,6 +39,7 @@ const run = object({
   checks: array(check),
   shots: array(object({ name: string(), path })),
   timeline: path.optional(),
+  recording: path.optional(),
 });
 const side = object({
   revision: object({ label: string().default(''), commit: string().optional(), modified: boolean().optional() }),
@@ -48,6 +57,8 @@ const scenario = object({
   warnings: array(string()).optional(),
   notes: array(string()).optional(),
   addedWidth: boolean().optional(),
+  proof: path.optional(),
+  film: path.optional(),
   before: side,
   after: side,
   diffs: array(object({ name: string(), path, pixels: number(), ratio: number() })),

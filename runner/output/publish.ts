@@ -1,24 +1,33 @@
 import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { messageOf } from '../../server/model/errors.js';
+import { ReportFiles } from '../report/files.js';
 import { writeReport } from '../report/index.js';
 import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
 import { INCOMPLETE, replaceOutput } from './folder.js';
+import { addProofs } from './proofs.js';
+
+export interface Destination {
+  out: string;
+  /** Where that folder will be served, for the links of the summary. */
+  assetsUrl?: string;
+}
 
 /** Has `collect` gather results and their files in a folder, makes that the evidence in `out`, and tells the user. */
 export async function publish(
-  out: string,
+  { out, assetsUrl }: Destination,
   signal: AbortSignal,
   collect: (dir: string) => Promise<Results>,
 ): Promise<Results> {
   const write = async (dir: string): Promise<Results> => {
     const collected = await collect(dir);
     collected.scenarios.sort(inSourceOrder);
+    if (!signal.aborted) await addProofs(dir, collected, signal);
     if (signal.aborted) collected.incomplete = true;
     await writeFile(join(dir, 'results.json'), `${JSON.stringify(collected, null, 2)}\n`);
-    await writeReport(dir, collected);
+    await writeReport(dir, collected, assetsUrl);
     return collected;
   };
   const results = await replaceOutput(out, write, ({ incomplete }) => incomplete === true);
@@ -27,11 +36,15 @@ export async function publish(
     signal.throwIfAborted();
   }
   console.log(`\n${verdictTable(results)}\nEvidence: ${join(out, 'report.html')}`);
+  for (const proof of new Set(results.scenarios.flatMap((scenario) => scenario.proof ?? [])))
+    console.log(`Proof: ${join(out, proof)}`);
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   if (summaryFile) {
-    await appendFile(summaryFile, `\n${stepSummary(results)}`).catch((error: unknown) => {
-      console.error(`holdframe: could not write to GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
-    });
+    await appendFile(summaryFile, `\n${stepSummary(results, { files: new ReportFiles(out), assetsUrl })}`).catch(
+      (error: unknown) => {
+        console.error(`holdframe: could not write to GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
+      },
+    );
   }
   return results;
 }

@@ -23,9 +23,9 @@ export function storeRun(dir: string, prefix: string, record: RunRecord): Stored
     return path;
   };
 
-  const shots = record.shots.flatMap(({ name, path: source }, index) => {
-    const path = copy(source, `shot-${index + 1}`, name);
-    return path ? [{ name, path }] : [];
+  const shots = record.shots.flatMap((shot, index) => {
+    const path = copy(shot.path, `shot-${index + 1}`, shot.name);
+    return path ? [{ ...shot, path }] : [];
   });
   const checks = record.checks.map((check, index) => {
     if (!check.badFrame?.path) return check;
@@ -33,6 +33,8 @@ export function storeRun(dir: string, prefix: string, record: RunRecord): Stored
     return { ...check, badFrame: { ...check.badFrame, path } };
   });
   const result: RunResult = { outcome: record.outcome, reason: record.reason, checks, shots };
+  if (record.recording && existsSync(record.recording.path))
+    result.recording = copy(record.recording.path, 'recording', '');
   if (record.outcome !== 'skipped' && (record.durationMs > 0 || record.timeline.length > 0)) {
     const timeline: TimelineFile = { schema: 1, durationMs: record.durationMs, events: record.timeline };
     result.timeline = `${prefix}-timeline.json`;
@@ -41,7 +43,12 @@ export function storeRun(dir: string, prefix: string, record: RunRecord): Stored
   return { result, warnings };
 }
 
-export function filesOfRun({ shots, checks, timeline }: RunResult): string[] {
-  const paths = [...shots.map(({ path }) => path), ...checks.map(({ badFrame }) => badFrame?.path), timeline];
+export function filesOfRun({ shots, checks, timeline, recording }: RunResult): string[] {
+  const paths = [
+    ...shots.map(({ path }) => path),
+    ...checks.map(({ badFrame }) => badFrame?.path),
+    timeline,
+    recording,
+  ];
   return paths.filter((path) => path !== undefined);
 }

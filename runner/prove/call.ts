@@ -13,6 +13,8 @@ export interface ProveCall {
   shard?: Shard;
   headed?: boolean;
   pause?: boolean;
+  recording?: boolean;
+  assetsUrl?: string;
 }
 
 /** The shell command that gives the same verdicts on another machine. It leaves out the shard. */

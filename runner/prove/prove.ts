@@ -23,7 +23,7 @@ import { RunCollector } from './run-collector.js';
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
   const schedule = call.schedule === undefined ? undefined : readSchedule(call.schedule);
   const narrowing = schedule && { named: { test: schedule.test, file: schedule.file } };
-  return exitCodeOf(await publish(call.out, signal, (dir) => new Proof(call, narrowing, dir, signal).collect()));
+  return exitCodeOf(await publish(call, signal, (dir) => new Proof(call, narrowing, dir, signal).collect()));
 }
 
 class Proof {
@@ -91,6 +91,7 @@ class Proof {
         side,
         ...revisions,
         pause,
+        recording: call.recording,
         schedule: call.schedule && resolve(call.schedule),
       },
       narrowing: this.narrowing,

@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isWithin } from '../../server/system/paths.js';
+import type { RecordingFile } from '../../fixtures/record.js';
 import type { TimelineFile } from '../results.js';
 import { html, type Html } from './html.js';
 
 interface Image {
-  id: string;
   dataUrl: string;
   size?: { width: number; height: number };
 }
@@ -23,30 +23,50 @@ export class ReportFiles {
 
   constructor(private readonly dir: string) {}
 
-  /** Only the first use of a picture carries its bytes. The page's script copies them to the others. */
   img(path: string, alt: string): Html | undefined {
     const image = this.image(path);
-    if (!image) return undefined;
-    const source = this.inlined.has(image.id)
-      ? html`data-same="${image.id}"`
-      : html`id="${image.id}" src="${image.dataUrl}"`;
-    this.inlined.add(image.id);
-    const size = image.size && html`width="${image.size.width}" height="${image.size.height}"`;
-    return html`<img alt="${alt}" ${size} ${source} />`;
+    return image && this.imgOf(image.dataUrl, alt, image.size);
+  }
+
+  /** Only the first use of a picture carries its bytes. The page's script copies them to the others. */
+  imgOf(dataUrl: string, alt: string, size?: Image['size']): Html {
+    const { id, carrier } = this.keep(dataUrl);
+    const source = carrier ? html`id="${id}" src="${dataUrl}"` : html`data-same="${id}"`;
+    return html`<img alt="${alt}" ${size && html`width="${size.width}" height="${size.height}"`} ${source} />`;
+  }
+
+  /** Names a picture. The first time, it also gives an element that carries it unseen. */
+  keep(dataUrl: string): { id: string; carrier?: Html } {
+    const id = `image-${createHash('sha256').update(dataUrl).digest('hex').slice(0, 16)}`;
+    if (this.inlined.has(id)) return { id };
+    this.inlined.add(id);
+    return { id, carrier: html`<data id="${id}" value="${dataUrl}"></data>` };
   }
 
   timeline(path: string): TimelineFile | undefined {
-    try {
-      const file = JSON.parse(String(this.read(path))) as TimelineFile;
-      return Array.isArray(file.events) ? file : undefined;
-    } catch {
-      return undefined;
-    }
+    const file = this.json<TimelineFile>(path);
+    return Array.isArray(file?.events) ? file : undefined;
+  }
+
+  /** What one tab showed, as data URLs. */
+  screens(path: string, tab: number): { atMs: number; src?: string }[] {
+    const all = this.json<RecordingFile>(path)?.screens;
+    return (Array.isArray(all) ? all : [])
+      .filter((screen) => screen?.tab === tab)
+      .map(({ atMs, jpeg }) => ({ atMs, src: jpeg && `data:image/jpeg;base64,${jpeg}` }));
   }
 
   image(path: string): Image | undefined {
     if (!this.images.has(path)) this.images.set(path, imageOf(this.read(path)));
     return this.images.get(path);
+  }
+
+  private json<T>(path: string): T | undefined {
+    try {
+      return JSON.parse(String(this.read(path))) as T;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Merged results come from other machines, and a path in them must not pull this one's files into the page. */
@@ -65,7 +85,6 @@ function imageOf(bytes: Buffer | undefined): Image | undefined {
   const isPng = bytes.readUInt32BE(0) === 0x89504e47;
   if (!isPng && bytes.readUInt16BE(0) !== 0xffd8) return undefined;
   return {
-    id: `image-${createHash('sha256').update(bytes).digest('hex').slice(0, 16)}`,
     dataUrl: `data:image/${isPng ? 'png' : 'jpeg'};base64,${bytes.toString('base64')}`,
     size: isPng ? { width: bytes.readUInt32BE(16), height: bytes.readUInt32BE(20) } : undefined,
   };

@@ -6,7 +6,8 @@ import { report } from './report.js';
 import { summary } from './summary.js';
 
 /** Writes `report.html` and `summary.md` into `dir`, which already has the images and timelines that `results` names. */
-export async function writeReport(dir: string, results: Results): Promise<void> {
-  await writeFile(join(dir, 'summary.md'), summary(results));
-  await writeFile(join(dir, 'report.html'), report(new ReportFiles(dir), results));
+export async function writeReport(dir: string, results: Results, assetsUrl?: string): Promise<void> {
+  const files = new ReportFiles(dir);
+  await writeFile(join(dir, 'summary.md'), summary(results, { files, assetsUrl }));
+  await writeFile(join(dir, 'report.html'), report(files, results));
 }

@@ -44,10 +44,19 @@ export function codeBlock(language: string, text: string): Markdown {
   return new Markdown(`${fence}${language}\n${code}\n${fence}`);
 }
 
-/** An image at a path that stays relative, whatever it spells. */
-export function image(alt: string, path: string): Markdown {
+/** A link to a file of the results. Its path stays below their folder or `baseUrl`, whatever it spells. */
+export function link(text: string, path: string, baseUrl?: string): Markdown {
   const segments = Buffer.from(path).toString().split('/').filter(Boolean).map(encodeURIComponent);
-  const target = segments.join('/').replace(/[()]/g, (bracket) => (bracket === '(' ? '%28' : '%29'));
+  const base = baseUrl === undefined ? undefined : new URL(baseUrl);
+  const folder = base ? base.origin + base.pathname.replace(/\/*$/, '/') : '';
+  const target = (folder + segments.join('/') + (base?.search ?? '')).replace(
+    /[()|\\]/g,
+    (sign) => `%${sign.charCodeAt(0).toString(16)}`,
+  );
   // Some renderers undo escaped brackets here, and then find links.
-  return gfm`![${alt.replace(/[[\]]/g, ' ')}](${new Markdown(target)})`;
+  return gfm`[${text.replace(/[[\]]/g, ' ')}](${new Markdown(target)})`;
+}
+
+export function image(alt: string, path: string, baseUrl?: string): Markdown {
+  return gfm`!${link(alt, path, baseUrl)}`;
 }

@@ -41,5 +41,9 @@ export function notice(tone: Tone, heading: string, body: Content): Html {
 export function picture(files: ReportFiles, path: string, alt: string): Html {
   const image = files.img(path, alt);
   if (!image) return html`<p class="absent">The image ${path} is missing or unreadable.</p>`;
+  return zoomable(image);
+}
+
+export function zoomable(image: Content): Html {
   return html`<button type="button" class="zoom" title="Show at full size">${image}</button>`;
 }

@@ -9,6 +9,8 @@ import { headline, INTERRUPTED, plural, tally, VERDICTS } from './wording.js';
 
 /** Later scenarios start folded, so that a large report opens quickly and can be scrolled. */
 const OPEN_SCENARIOS = 10;
+/** What the recordings may add to the page. Its scenarios share that. */
+const SCREEN_BYTES = 40 * 2 ** 20;
 
 /** The text of `report.html`. */
 export function report(files: ReportFiles, results: Results): string {
@@ -18,7 +20,13 @@ export function report(files: ReportFiles, results: Results): string {
   const idOf = (scenario: Scenario): string => `scenario-${ordered.indexOf(scenario) + 1}`;
   const sections = specs.map(({ title, file, scenarios }) => {
     const evidence = scenarios.map((scenario) =>
-      scenarioDetails(files, scenario, idOf(scenario), ordered.indexOf(scenario) < OPEN_SCENARIOS),
+      scenarioDetails(
+        files,
+        scenario,
+        idOf(scenario),
+        ordered.indexOf(scenario) < OPEN_SCENARIOS,
+        SCREEN_BYTES / ordered.length,
+      ),
     );
     return html`<section>
       <h2>${title}</h2>

@@ -1,7 +1,17 @@
+import { sharedTime, timeOn } from './replay/clock.js';
+import { startPlayer } from './replay/player-script.js';
+
 /** Runs in the report, from its source text: it can use nothing outside its own body. */
-function enhance(): void {
+function enhance(play: (player: HTMLElement) => void): void {
   for (const copy of document.querySelectorAll<HTMLImageElement>('img[data-same]')) {
-    copy.src = (document.getElementById(copy.dataset.same!) as HTMLImageElement).src;
+    const carrier = document.getElementById(copy.dataset.same!)!;
+    copy.src = carrier.getAttribute('src') ?? carrier.getAttribute('value')!;
+  }
+
+  for (const player of document.querySelectorAll<HTMLElement>('.player')) {
+    const folded = player.closest('details:not([open])');
+    if (folded) folded.addEventListener('toggle', () => play(player), { once: true });
+    else play(player);
   }
 
   for (const slider of document.querySelectorAll<HTMLElement>('.slider')) {
@@ -36,4 +46,6 @@ function enhance(): void {
   reveal(location.hash);
 }
 
-export const SCRIPT = `(${enhance.toString()})();`;
+const CLOCK = `{ timeOn: ${timeOn.toString()}, sharedTime: ${sharedTime.toString()} }`;
+
+export const SCRIPT = `(${enhance.toString()})((player) => (${startPlayer.toString()})(player, ${CLOCK}));`;

@@ -27,10 +27,13 @@ export const INTERRUPTED = 'The call was interrupted. These are the runs that ha
 
 export const SIDE_NAMES = { before: 'Before', after: 'After' } as const;
 
-/** Each verdict that occurs, and how often. */
+/** Each verdict that occurs, and how often. A width that holdframe added does not count. */
 export function tally(scenarios: Scenario[]): { verdict: Verdict; count: number }[] {
   return (Object.keys(VERDICTS) as Verdict[])
-    .map((verdict) => ({ verdict, count: scenarios.filter((scenario) => scenario.verdict === verdict).length }))
+    .map((verdict) => ({
+      verdict,
+      count: scenarios.filter((scenario) => scenario.verdict === verdict && !scenario.addedWidth).length,
+    }))
     .filter(({ count }) => count > 0);
 }
 
@@ -64,4 +67,9 @@ export function plural(count: number, noun: string): string {
 
 export function clip(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, length - 1)}…` : text;
+}
+
+/** An id in a path is cut to its start, which is enough to tell two apart. The events as text have it whole. */
+export function brief(label: string): string {
+  return clip(label.replace(/(?<=\/)(?=[a-z_-]*(?:\d[a-z_-]*){3})([\w-]{4})[\w-]{16,}(?=$|[/\s])/gi, '$1…'), 140);
 }

@@ -31,6 +31,8 @@ export interface TimelineEvent {
   /** Short: `GET /api/events`, `done on GET /api/events`, a check's name. */
   label: string;
   detail?: string;
+  /** What a frame or a request said. It is the app's data, and kept only where the config asks. */
+  content?: string;
   /** A failed check, an aborted request, a hold whose connection was gone when it ended. */
   failed?: boolean;
   /** On a request that the gateway stopped on its way in: it went on late, or its server never saw it. */
@@ -54,6 +56,7 @@ export function laneOf(service: string): Lane {
 /** The clock of one run, and what happened on it. */
 export class Timeline {
   readonly events: TimelineEvent[] = [];
+  keepsContent = false;
   private readonly startedAt = performance.now();
 
   now(): number {

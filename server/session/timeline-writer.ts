@@ -4,10 +4,12 @@ import { isHeartbeat, nameOf } from '../framing/conventions.js';
 import type { Direction, Frame } from '../model/frame.js';
 import type { Observer } from './hooks.js';
 
-type Hold = Pick<TimelineEvent, 'label' | 'direction'> & { exchange: Exchange };
+type Hold = Pick<TimelineEvent, 'label' | 'direction'> & { exchange: Exchange; frame?: Frame };
 
 /** A picture cannot show more, and naming a frame means parsing it. */
-const BUDGET = { requests: 3000, frames: 5000, overtakers: 2000, holds: 500 };
+const BUDGET = { requests: 3000, frames: 5000, overtakers: 2000, holds: 500, content: 2 ** 21 };
+/** A longer text is left out whole: cut short here, half of a secret would get past the scrubbing. */
+const LONGEST_CONTENT = 2 ** 16;
 
 export function frameLabel(exchange: Exchange, frame: Frame): string {
   return `${nameOf(frame)?.slice(0, 60) ?? (exchange.format?.shape === 'guess' ? 'chunk' : 'message')} on ${exchange.label}`;
@@ -39,6 +41,7 @@ export class TimelineWriter implements Observer {
     this.progressed(exchange);
     this.requests.delete(exchange);
     event.endMs = this.timeline.now();
+    this.keepBodies(event, exchange);
     if (exchange.aborted) event.failed = true;
     else event.overtook = this.overtaken(exchange);
   }
@@ -62,6 +65,7 @@ export class TimelineWriter implements Observer {
         const event = this.timeline.add({ lane, kind: 'frames', label, count: 1, overtook, direction });
         this.lastRun = { exchange, event };
       }
+      this.keep(this.lastRun!.event, () => frame.text);
     }
   }
 
@@ -72,6 +76,9 @@ export class TimelineWriter implements Observer {
     this.holds.set(hold, this.timeline.add({ lane: 'gateway', kind: 'hold', label, server, direction }));
     const request = this.requests.get(exchange);
     if (request?.label === label) request.forwarded = 'never';
+    const event = this.holds.get(hold)!;
+    if (hold.frame) this.keep(event, () => hold.frame!.text);
+    else this.keepBodies(event, exchange);
   }
 
   letGo(hold: Hold, action: string): void {
@@ -114,6 +121,28 @@ export class TimelineWriter implements Observer {
     Object.assign(this.left, { requests: 0, frames: 0, overtakers: 0, holds: 0 });
     this.requests.clear();
     this.holds.clear();
+  }
+
+  private keepBodies(event: TimelineEvent, { asset, requestBody, responseBody }: Exchange): void {
+    for (const [sign, body] of [
+      ['→', requestBody],
+      ['←', responseBody],
+    ] as const) {
+      if (!asset && body.size > 0) this.keep(event, () => `${sign} ${body.text}`);
+    }
+  }
+
+  private keep(event: TimelineEvent, read: () => string): void {
+    if (!this.timeline.keepsContent || this.left.content <= 0) return;
+    let text = '(not kept: too long, or no text)';
+    try {
+      const whole = read();
+      if (whole.length <= LONGEST_CONTENT && !/[\0\ufffd]/.test(whole)) text = whole;
+    } catch {
+      // The journal has dropped the body.
+    }
+    this.left.content -= text.length;
+    event.content = event.content === undefined ? text : `${event.content}\n${text}`;
   }
 
   private overtaken(exchange: Exchange): string | undefined {

@@ -27,7 +27,9 @@ describe('shards', () => {
 
   async function refusal(dirs: string[], out = 'refused') {
     const paths = dirs.map((dir) => project.path(dir));
-    const error = await merge(paths, project.path(out), new AbortController().signal).catch((thrown) => thrown);
+    const error = await merge(paths, { out: project.path(out) }, new AbortController().signal).catch(
+      (thrown) => thrown,
+    );
     expect(error).toBeInstanceOf(HoldframeError);
     expect(project.has('refused')).toBe(false);
     return error.message;

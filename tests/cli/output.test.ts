@@ -46,7 +46,7 @@ test('an interrupted call leaves its runs under incomplete/, until a whole one r
   const out = project.path('proof');
   const scenarios = [evidenceIn(project.path('made')).scenario('finished')];
   const interrupted = () =>
-    publish(out, AbortSignal.abort(new Error('Interrupted.')), async () => ({
+    publish({ out }, AbortSignal.abort(new Error('Interrupted.')), async () => ({
       schema: 1,
       incomplete: true,
       scenarios,
@@ -57,7 +57,11 @@ test('an interrupted call leaves its runs under incomplete/, until a whole one r
   expect([project.read('proof/results.json'), project.has('proof/STALE.txt')]).toEqual(['earlier', true]);
   expect(verdicts(project.results('proof/incomplete'))).toEqual({ finished: 'proven' });
   expect(project.read('proof/incomplete/report.html')).toContain('interrupted');
-  const merged = merge([project.path('proof/incomplete')], project.path('merged'), new AbortController().signal);
+  const merged = merge(
+    [project.path('proof/incomplete')],
+    { out: project.path('merged') },
+    new AbortController().signal,
+  );
   await expect(merged).rejects.toThrow('was interrupted');
 
   await replaceOutput(out, writing({ 'results.json': 'later' }));

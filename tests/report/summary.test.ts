@@ -1,15 +1,15 @@
 import { marked } from 'marked';
 import { expect, test } from 'vitest';
 import { writeReport } from '../../runner/report/index.js';
-import { stepSummary } from '../../runner/report/summary.js';
+import { stepSummary, summary } from '../../runner/report/summary.js';
 import { createProject } from '../support/project.js';
 import { evidenceIn, hostileResults } from '../support/results.js';
 
 function folder() {
   const project = createProject({});
   const made = evidenceIn(project.dir);
-  const summaryOf = async (results) => {
-    await writeReport(project.dir, results);
+  const summaryOf = async (results, assetsUrl?: string) => {
+    await writeReport(project.dir, results, assetsUrl);
     return project.read('summary.md');
   };
   return { project, made, summaryOf };
@@ -36,7 +36,7 @@ test('the summary has the command, and a table of viewport, before and after wit
     expect(cells).toContainEqual([`${where}<br>held`, before.runs[0].shots[0].path, after.runs[0].shots[0].path]);
     expect(cells).toContainEqual([
       `${where}<br>✅ **proven**`,
-      'failed a check in 3 of 3 runs<br>✗ rows stay (wrong for 46 ms)',
+      'failed a check in 3 of 3 runs<br>✗ rows stay',
       'passed in 3 of 3 runs',
     ]);
   }
@@ -72,7 +72,7 @@ test('hostile text makes no markup, link, mention or table cell', async () => {
     const tokens = tokensOf(markdown);
     const all = (wanted) => tokens.filter(({ type }) => type === wanted);
     expect(['link', 'em', 'del', 'blockquote'].flatMap(all)).toEqual([]);
-    expect(new Set(all('html').map(({ raw }) => raw))).toEqual(new Set(['<br>']));
+    expect(new Set(all('html').map(({ raw }) => raw))).toEqual(new Set(['<br>', '<ins>', '<b>', '</b>', '</ins>']));
     expect(all('heading').map(({ depth }) => depth)).toEqual([2, 3, 3]);
     expect(all('code').map(({ text }) => text.includes('# heading'))).toEqual([true]);
     expect(all('table').map(({ header }) => header.length)).toEqual([2, 3, 3]);
@@ -86,16 +86,51 @@ test('hostile text makes no markup, link, mention or table cell', async () => {
   }
 });
 
-test('the step summary has no images, and is shortened to fit', () => {
+test('without its images, the summary says what was done, what was seen, for how long, and what differs', async () => {
+  const { made, summaryOf } = folder();
+
+  const markdown = await summaryOf({ schema: 1, scenarios: [made.recorded('rows')] });
+
+  expect(markdown.match(/^- .*/gm)).toEqual([
+    '- **The fault:** The “done” frame of GET /api/stream was held while GET /api/sessions overtook it.',
+    '- **The user saw:** “two” was missing from the page. Wrong for 300 ms: 200 ms while the spec held the race open, and 100 ms of the app’s own time.',
+    '- **Expected:** one <ins><b>two</b></ins> three',
+    '- **Received:** one three',
+    '- **Note**: Each side ran once.',
+  ]);
+});
+
+test('with an assets URL, every link and image is below it', async () => {
+  const { made, summaryOf } = folder();
+  const proven = { ...made.recorded('rows'), proof: 'proofs/a b/proof.png', film: 'proofs/film.gif' };
+  const results = { schema: 1 as const, scenarios: [proven] };
+  const assetsUrl = 'https://example.test/pr/(7)?raw=true';
+
+  for (const markdown of [await summaryOf(results, assetsUrl), stepSummary(results, { assetsUrl })]) {
+    expect(tokensOf(markdown).flatMap(({ href }) => href ?? [])).toEqual(
+      ['proofs/a%20b/proof.png', 'proofs/film.gif', 'report.html'].map(
+        (path) => `https://example.test/pr/%287%29/${path}?raw=true`,
+      ),
+    );
+  }
+});
+
+test("a summary is shortened to GitHub's limits, and keeps what needs attention", () => {
   const { made } = folder();
-  const one = made.illustrated('rows stay');
-  const many = Array.from({ length: 3000 }, (_, index) => ({ ...one, title: `spec ${index} ${'é'.repeat(100)}` }));
+  const one = made.scenario('rows stay', { proof: 'proof.png' });
+  const many = Array.from({ length: 2000 }, (_, index) => ({ ...one, title: `spec ${index} ${'é'.repeat(100)}` }));
+  const results = {
+    schema: 1 as const,
+    errors: Array(200).fill('e'.repeat(900)),
+    scenarios: [...many, { ...one, verdict: 'regressed' }],
+  };
 
-  const short = stepSummary({ schema: 1, scenarios: [one] });
-  const long = stepSummary({ schema: 1, scenarios: [...many, { ...one, verdict: 'regressed' }] });
-
-  expect(short).toContain('✗ rows stay');
-  expect(short).not.toMatch(/!\[|shortened/);
-  expect(Buffer.byteLength(long)).toBeLessThan(1024 * 1024);
-  expect(long).toMatch(/1 regressed, 3000 proven[^]*\*\*regressed\*\*[^]*shortened/);
+  expect(stepSummary({ schema: 1, scenarios: [one] })).not.toMatch(/!\[|shortened/);
+  for (const [markdown, limit] of [
+    [summary(results, {}), 65_000],
+    [stepSummary(results), 2 ** 20],
+  ] as const) {
+    expect(Buffer.byteLength(markdown)).toBeLessThan(limit);
+    expect(markdown).toMatch(/1 regressed, 2000 proven[^]*### rows stay[^]*\*\*regressed\*\*[^]*shortened/);
+  }
 });

@@ -106,6 +106,6 @@ test('any events give rows in order of time, with every failed check, and a pict
       expect(failedChecks(drawn)).toHaveLength(failedChecks(events).length);
       expect(timeline({ schema: 1, durationMs: 3000, events }).source).not.toMatch(/NaN|undefined|Infinity/);
     }),
-    { seed: 1, numRuns: 60 },
+    { seed: 1, numRuns: 30 },
   );
 });

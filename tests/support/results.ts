@@ -1,8 +1,14 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PNG } from 'pngjs';
 
 export const HELD = 'done on GET /api/stream';
+export const [GREY, RED, GREEN, BLUE] = [
+  [128, 128, 128],
+  [160, 0, 0],
+  [0, 160, 0],
+  [0, 0, 160],
+];
 
 /** A terminal frame is held, a poll overtakes it, the screen blinks, and a check fails seconds later. */
 export function raceEvents(fails = true) {
@@ -41,6 +47,16 @@ export function evidenceIn(dir: string) {
   };
 
   const timeline = (events) => save('json', JSON.stringify({ schema: 1, durationMs: 6000, events }));
+
+  /** Screens of one colour each, by their times. A browser goes by an image's bytes, so a PNG does for a JPEG. */
+  const recording = (screens: Record<number, number[]>, size = { width: 144, height: 90 }) => {
+    const all = Object.entries(screens).map(([atMs, colour]) => ({
+      atMs: Number(atMs),
+      tab: 0,
+      jpeg: readFileSync(join(dir, image(colour, size)), 'base64'),
+    }));
+    return save('json', JSON.stringify({ schema: 1, screens: all }));
+  };
 
   const passed = (more = {}) => ({
     outcome: 'passed',
@@ -85,7 +101,42 @@ export function evidenceIn(dir: string) {
     });
   };
 
-  return { dir, image, timeline, passed, failed, scenario, illustrated };
+  /** A proven scenario whose before side is red for 300 ms. After gets to each step a second later, and is green then. */
+  const recorded = (title, viewport = { width: 1440, height: 900 }) => {
+    const hold = (atMs) => ({
+      lane: 'gateway',
+      kind: 'hold',
+      atMs,
+      endMs: atMs + 210,
+      label: HELD,
+      endedBy: 'release',
+    });
+    const poll = {
+      lane: 'backend',
+      kind: 'request',
+      label: 'GET /api/sessions',
+      overtook: HELD,
+      content: '{"idle":true}',
+    };
+    const events = (atMs) => timeline([hold(atMs), { ...poll, atMs: atMs + 2, endMs: atMs + 5 }]);
+    const badFrame = {
+      atMs: 310,
+      durationMs: 300,
+      count: 1,
+      text: 'one',
+      box: { x: 60, y: 90, width: 240, height: 180 },
+    };
+    const checks = [{ name: 'rows stay', passed: false, badFrame, expected: 'one two three', received: 'one three' }];
+    return scenario(title, {
+      project: viewport.width < 500 ? 'phone' : 'desktop',
+      viewport,
+      notes: ['Each side ran once.'],
+      before: [failed({ checks, timeline: events(300), recording: recording({ 100: GREY, 320: RED, 620: BLUE }) })],
+      after: [passed({ timeline: events(1300), recording: recording({ 100: GREY, 1320: GREEN, 1620: BLUE }) })],
+    });
+  };
+
+  return { dir, image, timeline, recording, passed, failed, scenario, illustrated, recorded };
 }
 
 export const HOSTILE =
@@ -95,11 +146,20 @@ export const HOSTILE =
 /** Results with hostile text in every place that takes text. */
 export function hostileResults(made: ReturnType<typeof evidenceIn>) {
   const text = HOSTILE;
-  const event = { label: text, detail: text, overtook: text, endedBy: text, atMs: 1, endMs: 2 };
+  const event = { label: text, detail: text, overtook: text, content: text, endedBy: text, atMs: 1, endMs: 2 };
   const kinds = ['request', 'frames', 'hold', 'down', 'check', 'page-error'];
   const run = made.failed({
     reason: `run ${text}`,
-    checks: [{ name: text, passed: false, message: text, badFrame: { atMs: 1, durationMs: 1, count: 1, text } }],
+    checks: [
+      {
+        name: text,
+        passed: false,
+        message: text,
+        expected: `a ${text}`,
+        received: `${text} b`,
+        badFrame: { atMs: 1, durationMs: 1, count: 1, text },
+      },
+    ],
     shots: [
       { name: text, path: made.image([9, 9, 9]) },
       { name: 'path', path: `//x) ${text}` },
@@ -109,7 +169,7 @@ export function hostileResults(made: ReturnType<typeof evidenceIn>) {
     ),
   });
   const side = { revision: { label: text, commit: text }, runs: [run] };
-  const scenario = { ...made.scenario(text), file: text, project: text, reason: text, warnings: [text] };
+  const scenario = { ...made.scenario(text), file: text, project: text, reason: text, warnings: [text], notes: [text] };
   const both = { ...scenario, before: side, after: side };
   return { schema: 1 as const, command: text, errors: [text], scenarios: [both, { ...both, title: `${text}2` }] };
 }

@@ -35,6 +35,23 @@ h3 + .pair { margin-top: 10px; }
 .bad-frame strong { display: block; color: var(--bad); }
 .bad-frame .zoom { margin-top: 8px; border: 2px solid var(--bad); }
 .bad-frame img { width: auto; max-height: 560px; }
+.story { display: grid; grid-template-columns: max-content 1fr; gap: 4px 8px; align-items: baseline; margin: 0 0 16px; font-size: 17px; }
+.story strong, .wrong-time { color: var(--bad); }
+.wrong-time { margin-top: 6px; font-weight: 600; }
+dd { margin: 0; }
+.difference {
+  display: grid; grid-template-columns: max-content 1fr; gap: 6px 12px; margin: 8px 0 0; padding: 10px 12px;
+  border-radius: 6px; background: var(--well); font-size: 13px;
+}
+.difference dt { color: var(--muted); }
+.difference dd { font-family: var(--mono); white-space: pre-wrap; }
+mark { border-bottom: 2px solid var(--tone); background: color-mix(in srgb, var(--tone) 20%, transparent); color: inherit; }
+.moment { margin-top: 8px; font-size: 13px; }
+.moment .zoom { position: relative; }
+.moment img { width: auto; max-height: 560px; }
+.moment svg { position: absolute; inset: 0; width: 100%; height: 100%; fill: none; stroke: #e0202a; stroke-width: 3px; }
+.moment.good svg { stroke: #12a150; }
+.moment rect { vector-effect: non-scaling-stroke; }
 
 .slider { --at: 50%; position: relative; display: grid; }
 .slider > div { grid-area: 1 / 1; }
@@ -56,6 +73,8 @@ h3 + .pair { margin-top: 10px; }
   .scenario > summary > .muted { display: block; margin: 2px 0 0; font-size: 13px; }
   .pair, .views { grid-template-columns: 1fr; gap: 12px; }
   .views.upright { grid-template-columns: 1fr 1fr; }
+  .story, .difference { grid-template-columns: 1fr; gap: 2px; }
+  .story { font-size: 15px; }
   .views .side-name { margin: 0; letter-spacing: 0; }
 }
 `;

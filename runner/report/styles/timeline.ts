@@ -18,7 +18,7 @@ ${LANE_COUNTS.join('\n')}
 
 .lanes, .moments li { display: grid; grid-template-columns: var(--time) min(var(--lanes) * var(--lane), 46%) 1fr; }
 .lanes {
-  position: sticky; z-index: 1; top: 0; align-items: end; padding: 6px 0; border-radius: 6px 6px 0 0;
+  align-items: end; padding: 6px 0; border-radius: 6px 6px 0 0;
   border: 1px solid var(--line); background: var(--well); font-size: 12px; font-weight: 600;
 }
 .lanes div { display: flex; }
@@ -30,8 +30,12 @@ ${LANE_COUNTS.join('\n')}
 .lanes .time { align-self: end; }
 .moments { border: 1px solid var(--line); border-top: 0; border-radius: 0 0 6px 6px; overflow: hidden; }
 .moments li:is(.held, .overtook, .failed, .asleep, .down) { background: color-mix(in srgb, var(--tone) 7%, transparent); }
-.moments p { padding: 5px 8px 5px 0; }
-.moments .muted { display: inline-block; }
+.moments summary, .moments .gap p { display: block; padding: 5px 8px 5px 0; }
+.moments li[data-at]:hover { background: var(--well); }
+.moments li[aria-current] { box-shadow: inset 4px 0 var(--accent), inset 0 0 0 1px var(--accent); }
+.moments summary:focus-visible { outline-offset: -3px; }
+.moments details > :not(summary) { margin: 0 8px 6px 0; font-size: 12px; text-indent: 0; }
+.moments summary .muted { display: inline-block; }
 .moments .gap p { padding-block: 2px; font-size: 12px; font-style: italic; }
 
 /* A slice takes its height from the text beside it, never the other way round. */
@@ -48,6 +52,21 @@ ${LANE_COUNTS.join('\n')}
 .moments .bar.held { stroke: var(--hold); }
 .moments .bar.down { stroke-dasharray: 3 3; }
 
+.player {
+  position: sticky; z-index: 2; top: 0; margin: 8px 0; padding: 6px 0; border-bottom: 1px solid var(--line);
+  background: var(--card); font-size: 13px;
+}
+.panes { display: grid; grid-template-columns: 1fr 1fr; gap: 24px; }
+.panes figcaption { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.screen { display: grid; place-items: center; height: 36vh; border-radius: 6px; background: var(--well); text-align: center; }
+.screen img { max-width: 100%; max-height: 36vh; outline: 1px solid var(--line); }
+.screen img:not([hidden]) + span { display: none; }
+.holding { height: 3em; overflow: hidden; margin-top: 2px; color: var(--warn); font-weight: 600; }
+.scrub { display: flex; align-items: center; gap: 12px; }
+.scrub input { flex: 1; height: 28px; margin: 0; accent-color: var(--accent); cursor: ew-resize; }
+.scrub output { flex: none; width: 7ch; font-variant-numeric: tabular-nums; text-align: right; }
+.moments summary { scroll-margin-top: calc(36vh + 130px); }
+
 .race { margin-top: 8px; }
 .events { max-height: 360px; overflow: auto; padding: 8px 12px; border-radius: 6px; background: var(--well); }
 .events li { padding: 1px 0 1px 16px; font: 12px/1.5 var(--mono); text-indent: -16px; }
@@ -55,6 +74,10 @@ ${LANE_COUNTS.join('\n')}
 @media (max-width: 860px) {
   .timeline { --lane: 30px; --time: 42px; font-size: 12px; }
   .time { font-size: 11px; }
+  .panes { gap: 8px; font-size: 11px; }
+  .panes .side-name { display: block; }
+  .screen { height: 26vh; }
+  .screen img { max-height: 26vh; }
   .lanes div { align-items: end; }
   .lanes div span {
     display: flex; align-items: center; max-height: 72px; rotate: 180deg; writing-mode: vertical-rl;

@@ -1,12 +1,13 @@
 import type { Lane, TimelineEvent } from '../../../server/model/timeline.js';
 import type { TimelineFile } from '../../results.js';
 import { html, type Content, type Html } from '../html.js';
-import { clip, duration, plural } from '../wording.js';
+import { brief, clip, duration, plural } from '../wording.js';
 import { captionOf, lengthOf } from './captions.js';
 import { Drawing } from './drawing.js';
 import { isAsset, isMoment, rowsOf, type Gap, type Moment } from './moments.js';
 
 const MAX_LISTED = 500;
+const MAX_CONTENT = 2000;
 
 /** One run as a sequence diagram: time runs down, and what overtakes a hold crosses its bar. */
 export function timeline(file: TimelineFile): Html {
@@ -36,20 +37,24 @@ function milliseconds(atMs: number): string {
   return Math.round(atMs).toLocaleString('en-US');
 }
 
-/** An id in a path is cut to its start, which is enough to tell two apart. The events as text have it whole. */
-function brief(label: string): string {
-  return clip(label.replace(/(?<=\/)(?=[a-z_-]*(?:\d[a-z_-]*){3})([\w-]{4})[\w-]{16,}(?=$|[/\s])/gi, '$1…'), 140);
-}
-
 function momentRow(moment: Moment, slice: Html): Html {
   const { style, verb, subject, note } = captionOf(moment);
   const aside = [note && clip(note, 100), moment.times > 1 && `×${moment.times}`].filter(Boolean).join(', ');
-  return html`<li class="${style}">
+  return html`<li class="${style}" data-at="${moment.atMs}">
     <span class="time">${milliseconds(moment.atMs)}</span>${slice}
-    <p>
-      ${verb && html`<b>${verb}</b>`} ${subject && brief(subject)} ${aside && html`<span class="muted">${aside}</span>`}
-    </p>
+    <details>
+      <summary>
+        ${verb && html`<b>${verb}</b>`} ${subject && brief(subject)}
+        ${aside && html`<span class="muted">${aside}</span>`}
+      </summary>
+      <p class="muted">${clip(describe(moment.event), 400)}</p>
+      ${contentOf(moment.event)}
+    </details>
   </li>`;
+}
+
+function contentOf({ content }: TimelineEvent): Content {
+  return content && html`<pre>${clip(content, MAX_CONTENT)}</pre>`;
 }
 
 function gapRow({ omitted, ms }: Gap, slice: Html): Html {
@@ -77,7 +82,9 @@ function races(events: TimelineEvent[]): Content {
 }
 
 function eventList(events: TimelineEvent[]): Html {
-  const items = events.slice(0, MAX_LISTED).map((event) => html`<li>${clip(describe(event), 400)}</li>`);
+  const items = events
+    .slice(0, MAX_LISTED)
+    .map((event) => html`<li data-at="${event.atMs}">${clip(describe(event), 400)}${contentOf(event)}</li>`);
   const rest = events.length - items.length;
   return html`<details class="more">
     <summary>${plural(events.length, 'event')} as text</summary>

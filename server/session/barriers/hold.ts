@@ -1,3 +1,4 @@
+import type { Frame } from '../../model/frame.js';
 import { HoldframeError } from '../../model/errors.js';
 import type { TimelineEvent } from '../../model/timeline.js';
 import { joined } from '../../model/content.js';
@@ -96,8 +97,12 @@ export class QueueHold extends Hold {
     piece.holds++;
   }
 
+  get frame(): Frame | undefined {
+    return this.caught.frame;
+  }
+
   get label(): string {
-    const { frame } = this.caught;
+    const { frame } = this;
     return frame ? frameLabel(this.exchange, frame) : `response to ${this.exchange.label}`;
   }
 

@@ -1,44 +1,12 @@
-import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { expect, test as base } from '@playwright/test';
-import { PNG } from 'pngjs';
-import { writeReport } from '../../dist/runner/report/index.js';
-import { evidenceIn, HELD, HOSTILE, hostileResults } from '../support/results.js';
+import { expect } from '@playwright/test';
+import { writeReport } from '../../../dist/runner/report/index.js';
+import { evidenceIn, HELD, HOSTILE, hostileResults } from '../../support/results.js';
+import { colourAt, DESKTOP, overflow, PHONE, test, unfold } from './open.js';
 
-const DESKTOP = { width: 1440, height: 900 };
-const PHONE = { width: 390, height: 844 };
-
-const test = base.extend<{ made: ReturnType<typeof evidenceIn>; open: (results: object) => Promise<string> }>({
-  made: ({}, use, testInfo) => use(evidenceIn(testInfo.outputPath('out'))),
-  // Every report is opened offline and away from its folder, and must ask for nothing and log nothing.
-  open: async ({ page, context, made }, use, testInfo) => {
-    const file = testInfo.outputPath('alone.html');
-    const url = pathToFileURL(file).href;
-    const noise: string[] = [];
-    page.on('request', (request) => request.url() !== url && noise.push(request.url()));
-    page.on('console', (message) => noise.push(message.text()));
-    page.on('pageerror', (error) => noise.push(error.message));
-    await context.setOffline(true);
-    await use(async (results) => {
-      await writeReport(made.dir, { schema: 1, scenarios: [], ...results });
-      copyFileSync(join(made.dir, 'report.html'), file);
-      await page.goto(url);
-      return readFileSync(file, 'utf8');
-    });
-    expect(noise).toEqual([]);
-  },
-});
 test.use({ viewport: DESKTOP });
-
-const overflow = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
-const unfold = (page) => page.locator('details').evaluateAll((all) => all.forEach((details) => (details.open = true)));
-
-async function colourAt(locator, share) {
-  const { data, width, height } = PNG.sync.read(await locator.screenshot());
-  const at = 4 * (Math.floor(height / 4) * width + Math.floor(width * share));
-  return [...data.subarray(at, at + 3)];
-}
 
 test('verdicts come first, with those that need attention on top', async ({ page, made, open }) => {
   const broken = { outcome: 'broken', reason: 'The backend exited with code 1.', checks: [], shots: [] };
@@ -56,7 +24,7 @@ test('verdicts come first, with those that need attention on top', async ({ page
   await expect(page.getByRole('navigation')).toBeInViewport({ ratio: 1 });
   await expect(page.getByText('npx holdframe prove --before main')).toBeInViewport();
   await expect(page.locator('#scenario-1 .before').first()).toContainText('The backend exited with code 1.');
-  await expect(page.locator('#scenario-1 .check .before')).toContainText('not reached');
+  await expect(page.locator('#scenario-1 .check .before').first()).toContainText('not reached');
   await page.getByText('1 spec skipped on both sides').click();
   await expect(page.getByText('journey no before revision')).toBeVisible();
 });
@@ -65,9 +33,11 @@ test('a spec shows both revisions, each check on each side, and its first bad fr
   await open({ scenarios: [{ ...made.illustrated('rows'), warnings: ['The page laid out at 980 px.'] }] });
 
   await expect(page.locator('.revision')).toHaveText([/main\s+0123456789ab\s+failed/, /working tree\s+passed/]);
-  await expect(page.locator('.check .before')).toContainText(/failed in 3 of 3 runs[^]*Expected: 3\s+Received: 0/);
-  await expect(page.locator('.check .after')).toContainText('passed in 3 of 3 runs');
-  await expect(page.getByText('First bad frame, on screen for 46 ms')).toBeVisible();
+  await expect(page.locator('.check .before').first()).toContainText(
+    /failed in 3 of 3 runs[^]*Expected\s+3\s+Received\s+0/,
+  );
+  await expect(page.locator('.check .after').first()).toContainText('passed in 3 of 3 runs');
+  await expect(page.getByText('Wrong for 46 ms: 30 ms while the spec held the race open, and 16 ms')).toBeVisible();
   await expect(page.getByText('The page laid out at 980 px.')).toBeVisible();
   expect(await colourAt(page.getByAltText('The screen at the first bad frame'), 0.5)).toEqual([200, 0, 0]);
   expect(await colourAt(page.getByAltText('Before: held'), 0.5)).toEqual([200, 0, 0]);
@@ -147,7 +117,7 @@ test('the keyboard reaches a folded spec, its pictures and its slider', async ({
   await page.keyboard.press('Escape');
   await expect(page.getByRole('button', { name: 'After: held' })).toBeFocused();
 
-  await tabTo(page.getByRole('slider'));
+  await tabTo(page.getByRole('slider', { name: 'Compare' }));
   const slider = page.locator('.slider');
   await expect(slider).toHaveCSS('outline-style', 'solid');
   expect([await colourAt(slider, 0.25), await colourAt(slider, 0.75)]).toEqual([
@@ -165,20 +135,10 @@ test('hostile text stays text, and never widens the page', async ({ page, made, 
 
   await expect(page.locator('[data-planted], main script')).toHaveCount(0);
   expect(source).not.toContain('data-planted="');
-  for (const place of [
-    'h2',
-    'h4',
-    '.origin',
-    '.command',
-    '.revision',
-    '.notice',
-    '.check pre',
-    '.bad-frame',
-    '.events',
-  ]) {
+  for (const place of ['h2', 'h4', '.origin', '.command', '.revision', '.notice', '.check pre', '.events']) {
     await expect(page.locator(place).first()).toContainText(HOSTILE.slice(0, 150));
   }
-  await expect(page.getByRole('slider').first()).toHaveAccessibleName(/<img data-planted/);
+  await expect(page.getByRole('slider', { name: 'Compare' }).first()).toHaveAccessibleName(/<img data-planted/);
   expect(source).not.toContain('\u202e');
   expect(source).not.toContain('\u001b');
   expect(await overflow(page)).toBe(0);
@@ -202,20 +162,23 @@ test('a file that is missing, damaged or outside the folder is named and left ou
   await open({ scenarios: [made.scenario('rows', { before: [made.failed({ shots, timeline: 'damaged' })] })] });
 
   await expect(page.getByText('is missing or unreadable')).toHaveCount(4);
-  await expect(page.locator('img')).toHaveCount(0);
+  await expect(page.locator('img[src]')).toHaveCount(0);
   await expect(page.getByText('This run has no timeline.')).toBeVisible();
 });
 
-test('fifty scenarios of three repeats carry each picture once, and open on demand', async ({ page, made, open }) => {
-  const one = made.illustrated('rows');
-  const scenarios = Array.from({ length: 50 }, (_, index) => ({ ...one, title: `spec ${index}` }));
+test('200 scenarios carry each picture once, and open on demand', async ({ page, made, open }) => {
+  const [shots, film] = [made.illustrated('rows'), made.recorded('rows')];
+  const scenarios = Array.from({ length: 200 }, (_, index) => ({
+    ...(index % 2 ? film : shots),
+    title: `spec ${index}`,
+  }));
   const source = await open({ scenarios });
 
-  expect(source.match(/data:image\/png/g)).toHaveLength(3);
+  expect(source.match(/data:image\/(png|jpeg);base64,\w/g)).toHaveLength(3 + 4);
   await expect(page.locator('.scenario[open]')).toHaveCount(10);
-  await page.getByRole('navigation').getByRole('link').last().click();
-  await expect(page.locator('#scenario-50 .revision').first()).toBeInViewport();
-  expect(await colourAt(page.getByAltText('After: held').last(), 0.5)).toEqual([0, 200, 0]);
+  await page.locator('nav a').last().click();
+  await expect(page.locator('#scenario-200 .revision').first()).toBeInViewport();
+  expect(await colourAt(page.locator('#scenario-200 .player .after img'), 0.5)).toEqual([0, 160, 0]);
 });
 
 test('it follows the light or dark preference', async ({ page, made, open }) => {
