@@ -80,6 +80,9 @@ jobs:
     if: ${{ !cancelled() && needs.select.outputs.specs != '[]' }}
     runs-on: ubuntu-latest
     timeout-minutes: 10
+    env:
+      # Where comment.yml puts the pictures.
+      ASSETS_URL: ${{ github.server_url }}/${{ github.repository }}/raw/holdframe-pr-${{ github.event.number }}/${{ github.run_id }}
     steps:
       - uses: actions/checkout@v6
         with:
@@ -89,12 +92,17 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm ci
+      # A browser draws the picture of a spec whose widths ran in different shards.
+      - run: npx playwright install --with-deps --only-shell chromium
       - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: artifacts
       - id: merge
-        run: npx holdframe merge artifacts/shard-* --out artifacts/latest
+        run: |
+          flags=(--out artifacts/latest)
+          if [ -f .github/workflows/comment.yml ]; then flags+=(--assets-url "$ASSETS_URL"); fi
+          npx holdframe merge artifacts/shard-* "${flags[@]}"
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7
         with:
