@@ -112,7 +112,7 @@ test('proof.png has both sides at both widths with the element outlined, and the
         })!;
         pen.drawImage(image, 0, 0);
         const colours = [0.4, 0.9].map((share) => [
-          ...pen.getImageData(image.displayWidth * share, 300, 1, 1).data.slice(0, 3),
+          ...pen.getImageData(image.displayWidth * share, 300, 1, 1).data.subarray(0, 3),
         ]);
         all.push({ colours, ms: image.duration! / 1000 });
       }
