@@ -1,7 +1,9 @@
+import { existsSync } from 'node:fs';
 import { HoldframeError } from '../model/errors.js';
 import { poll } from '../system/poll.js';
 import { isFree } from '../system/ports.js';
 import {
+  FOLDER_LOCKED,
   keyOf,
   READY_TIMEOUT_MS,
   titleOf,
@@ -97,16 +99,26 @@ export class CommandLauncher implements Launcher {
       origin ??= await poll(portless ? 250 : 0, () => this.listeningAt(plan));
       const given = webServer ? '' : ', which it was given as $PORT';
       if (!origin) return portless ? undefined : `nothing listens on port ${this.port}${given}`;
-      if (typeof ready !== 'string') return undefined;
       const options = { timeoutMs: deadline - performance.now(), ignoreHTTPSErrors: webServer?.ignoreHTTPSErrors };
+      if (typeof ready !== 'string') {
+        // Next.js opens its port before it looks at its lock, and answers only after.
+        const unsure = name === 'app' && existsSync(`${plan.cwd}/.next/dev/lock`);
+        return unsure
+          ? /GET \S+ (fails|gets no).*/.exec((await whyUnready(origin, '/_next/static/ready', options)) ?? '')?.[0]
+          : undefined;
+      }
       const why = await whyUnready(origin, ready, options);
       // Playwright lets a static server's index stand in for a missing root.
       return webServer && why === 'GET / answers 404' ? (await whyUnready(origin, '/index.html', options)) && why : why;
     };
     let missing: string | undefined;
-    await poll(readyTimeoutMs, async () => shell.dead || signal.aborted || !(missing = await whatIsMissing()));
+    await poll(
+      readyTimeoutMs,
+      async () => shell.dead || signal.aborted || says(FOLDER_LOCKED) || !(missing = await whatIsMissing()),
+    );
 
     const key = keyOf(name, config);
+    if (says(FOLDER_LOCKED)) return `found its folder in use: "${FOLDER_LOCKED.exec(shell.output())![0]}".`;
     if (shell.dead) {
       await shell.ended;
       if (!this.port && shell.succeeded && !(await whatIsMissing())) return undefined;

@@ -85,6 +85,11 @@ export interface Revisions {
   after?: Revision;
   /** Patches for any side that lacks them, such as a new `pausePoint` line. */
   instrument?: string[];
+  /**
+   * For a revision that asks for other packages than the working tree has. `'revision'` (default): they are installed from
+   * its lock file. `'working-tree'`: it runs with today's, and the report warns.
+   */
+  packages?: 'revision' | 'working-tree';
 }
 
 export type Side = 'before' | 'after';

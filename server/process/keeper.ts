@@ -109,7 +109,7 @@ class KeptServer {
     if (adopt) this.stateOf = revision;
     if (!this.points.listening) await once(this.points.listen(0, '127.0.0.1').unref(), 'listening');
     const env = { ...launch.env, HOLDFRAME_POINTS: `http://127.0.0.1:${(this.points.address() as AddressInfo).port}` };
-    this.releaseCopy = claim(`use ${plan.cwd}`);
+    this.releaseCopy = plan.lease ? claim(plan.lease) : undefined;
     this.launcher = new CommandLauncher(fixedPort(plan.config), (...death) => this.onDeath((this.death = death)));
     this.running = { recipe, origin: await this.launcher.start({ ...launch, env, log: this.folder.log, signal }) };
     return this.running.origin;

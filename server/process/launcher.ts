@@ -3,6 +3,16 @@ import type { Log } from './log.js';
 
 export const READY_TIMEOUT_MS = 30_000;
 
+/** How Vite, Astro and Next.js refuse to run twice in one folder. */
+export const FOLDER_LOCKED =
+  /Found another Vite \w+ process|Another (astro|next) \w+ \w+ is already running|is another instance of next \w+ running/;
+
+/** A folder of the working tree, and the one that takes its place in a revision. */
+export interface Move {
+  from: string;
+  to: string;
+}
+
 /** The app or one of its services, as one side runs it. */
 export interface ProcessPlan {
   /** `'app'`, or the service's name. */
@@ -16,12 +26,16 @@ export interface ProcessPlan {
   revised: boolean;
   /** The revision's label. */
   label?: string;
-  /** The folder of the working tree whose place the revision takes. */
-  movedFrom?: string;
+  /** Set if it runs elsewhere than in the working tree. */
+  move?: Move;
+  /** Set in a copy: the lock to claim while it runs there. */
+  lease?: string;
   /** What to add when it fails to start. */
   hint?: string;
   /** Why it may not be quite the revision. */
-  warning?: string;
+  warnings?: string[];
+  /** The same process in a folder of its own, for a server that finds its folder locked. */
+  spare?: () => Promise<ProcessPlan>;
   /** The same process in another revision, ready to run. */
   at?: (revision: Revision) => Promise<ProcessPlan>;
 }

@@ -1,6 +1,7 @@
 import { HoldframeError, messageOf } from '../model/errors.js';
 import { laneOf, type Timeline, type TimelineEvent } from '../model/timeline.js';
 import type { Listeners } from '../proxy/listeners.js';
+import { claim, type Release } from '../system/lock.js';
 import { within } from '../system/within.js';
 import { CommandLauncher } from './command.js';
 import type { AppContext, Env, Revision } from './config.js';
@@ -8,6 +9,7 @@ import { DeploymentLauncher } from './deployment.js';
 import { envFilesIn, inheritedEnv } from './environment.js';
 import { KeptLauncher } from './kept.js';
 import {
+  FOLDER_LOCKED,
   keyOf,
   notOurs,
   READY_TIMEOUT_MS,
@@ -16,8 +18,8 @@ import {
   type Launcher,
   type ProcessPlan,
 } from './launcher.js';
+import { moveEnv, movePaths, unmovedPath } from './moved-paths.js';
 import { RunFolder } from './run-folder.js';
-import { strayPath } from './working-tree-paths.js';
 
 /** The test that a service is running for. */
 export interface Observer {
@@ -52,11 +54,12 @@ export class Service {
   /** The direct address, past the gateway. */
   url: string;
   /** Why it may not be quite the revision. */
-  warning?: string;
+  warnings: string[] = [];
   private readonly context: AppContext;
   private readonly launcher: Launcher;
   private readonly folder: RunFolder;
   private deployed?: { plan: ProcessPlan; env: Env };
+  private readonly leases = new Map<string, Release>();
   private observer?: Observer;
   private up = false;
   private seeded = false;
@@ -68,7 +71,7 @@ export class Service {
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
-    readonly plan: ProcessPlan,
+    public plan: ProcessPlan,
     private readonly surroundings: Surroundings,
   ) {
     const { context, keptDir, ignoreHTTPSErrors } = surroundings;
@@ -121,7 +124,10 @@ export class Service {
   }
 
   async close(): Promise<void> {
-    await this.launcher.close().finally(() => this.folder.remove());
+    await this.launcher.close().finally(() => {
+      this.folder.remove();
+      for (const release of this.leases.values()) release();
+    });
   }
 
   get restartable(): boolean {
@@ -173,37 +179,14 @@ export class Service {
   }
 
   private async bringUp(): Promise<void> {
-    const { plan, env: deployedEnv } = this.deployed ?? { plan: this.plan };
-    const { name, config } = plan;
-    const { webServer } = config;
-    const { context, folder } = this;
-    const { listeners, pointsUrl, keptDir } = this.surroundings;
-    const command = typeof config.command === 'function' ? config.command(context) : (config.command ?? config.start);
-    const chosenEnv = {
-      ...(typeof config.env === 'function' ? config.env(context) : config.env),
-      ...plan.env,
-      ...deployedEnv,
-    };
-    const env = {
-      ...inheritedEnv(plan),
-      ...webServer?.env,
-      // A `webServer` on its fixed port knows that port, and may start other servers that would all take PORT.
-      ...(!keptDir && { PORT: String(context.port) }),
-      HOLDFRAME_STATE_DIR: this.stateDir,
-      HOLDFRAME_POINTS: pointsUrl,
-      ...chosenEnv,
-    };
-    this.seenEnv.push(env, ...envFilesIn(plan.cwd));
-    this.chosenEnv.push(chosenEnv);
-    this.warning = strayPath(plan, command, chosenEnv) ?? plan.warning;
-    const origin = await this.launcher.start({
-      plan,
-      command,
-      env,
-      chosenEnv,
-      log: folder.log,
-      signal: this.ending.signal,
+    const holder = this.deployed ?? this;
+    const origin = await this.launch(holder.plan).catch(async (error: unknown) => {
+      if (!holder.plan.spare || !FOLDER_LOCKED.test(messageOf(error))) throw error;
+      return this.launch((holder.plan = await holder.plan.spare()));
     });
+    const { name, config } = this.plan;
+    const { webServer } = config;
+    const { listeners } = this.surroundings;
     this.url = config.url ?? origin;
     this.up = true;
     listeners.forward(name, {
@@ -214,6 +197,32 @@ export class Service {
     });
     if (this.downSpan) this.downSpan.endMs = this.observer?.timeline.now();
     this.downSpan = undefined;
+  }
+
+  private async launch(plan: ProcessPlan): Promise<string> {
+    const { config, move, lease } = plan;
+    const { context } = this;
+    const { pointsUrl, keptDir } = this.surroundings;
+    if (lease && !this.leases.has(lease)) this.leases.set(lease, claim(lease));
+    const command = movePaths(
+      typeof config.command === 'function' ? config.command(context) : (config.command ?? config.start),
+      move,
+    );
+    const ownEnv = moveEnv((typeof config.env === 'function' ? config.env(context) : config.env) ?? {}, move);
+    const chosenEnv = { ...ownEnv, ...plan.env, ...this.deployed?.env };
+    const env = {
+      ...inheritedEnv(plan),
+      ...moveEnv(config.webServer?.env ?? {}, move),
+      // A `webServer` on its fixed port knows that port, and may start other servers that would all take PORT.
+      ...(!keptDir && { PORT: String(context.port) }),
+      HOLDFRAME_STATE_DIR: this.stateDir,
+      HOLDFRAME_POINTS: pointsUrl,
+      ...chosenEnv,
+    };
+    this.seenEnv.push(env, ...envFilesIn(plan.cwd));
+    this.chosenEnv.push(chosenEnv);
+    this.warnings = [plan.warnings ?? [], unmovedPath(plan, command, ownEnv) ?? []].flat();
+    return this.launcher.start({ plan, command, env, chosenEnv, log: this.folder.log, signal: this.ending.signal });
   }
 
   private async bringDown(signal: NodeJS.Signals, label: string): Promise<void> {

@@ -75,6 +75,10 @@ export class Shell {
     return membersOf(this.tree).some(({ exiting }) => exiting);
   }
 
+  pids(): number[] {
+    return membersOf(this.tree).map(({ pid }) => pid);
+  }
+
   output(): string {
     return this.log.read(this.logStart);
   }

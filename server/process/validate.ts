@@ -99,6 +99,7 @@ const revision = or(
 const revisions = keys<Revisions>({
   before: revision,
   after: revision,
+  packages: choice('revision', 'working-tree'),
   instrument: patches('a list of paths of patches'),
 });
 

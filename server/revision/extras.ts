@@ -1,8 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, lstatSync, readdirSync, readFileSync } from 'node:fs';
+import { lstatSync, readdirSync, readFileSync } from 'node:fs';
 import path from 'node:path';
 import { digest, isWithin, PACKAGE_ROOT } from '../system/paths.js';
-import { isPackages, LEFTOVERS, marksOutput, PACKAGE_FOLDERS } from './outputs.js';
+import { isPackages, LEFTOVERS, marksOutput, PACKAGE_FOLDERS, SERVER_STATE } from './outputs.js';
+import { isEnvFile } from '../process/environment.js';
+import { packageFolders } from './package-list.js';
 import type { Project } from './project.js';
 import { treeOnDisk } from './resolve.js';
 import { Stage } from './stage.js';
@@ -15,7 +17,11 @@ const MAX_BYTES = 50 << 20;
 export interface Extras {
   /** Ignored files to copy. */
   files: string[];
-  /** Each node_modules folder and Python environment, to lend. */
+  /** Ignored folders that are too large, and repositories within this one. */
+  leftOut: string[];
+  /** Files whose line endings git converts. */
+  converted: string[];
+  /** Each node_modules folder, Python environment and linked package, as an absolute path. */
   packages: string[];
   /** Changes when any of it does. */
   key: string;
@@ -33,40 +39,52 @@ export async function extrasOf(project: Project, root: string, committed: boolea
   const ownBuild = path.join(PACKAGE_ROOT, 'dist');
   const files: string[] = [];
   const packages: string[] = [];
+  const untracked = committed ? [] : await stage.list('--others', '--exclude-standard', ...installed);
+  const leftOut = untracked.filter((entry) => entry.endsWith('/'));
   for (const entry of entries) {
     const file = path.resolve(root, entry);
     // Git also lists a folder that has nothing but ignored files, beside those files.
     if (entry.endsWith('/') && entries.some((other) => other !== entry && other.startsWith(entry))) continue;
     if (isPackages(file)) packages.push(file);
-    else if (!committed || file === ownBuild || (/^\.env(\.|$)/.test(path.basename(file)) && !entry.endsWith('/'))) {
-      files.push(...filesIn(file, project, packages));
+    else if (!committed || file === ownBuild || (isEnvFile(file) && !entry.endsWith('/'))) {
+      const found = filesIn(file, project, packages);
+      files.push(...(found ?? []));
+      if (!found) leftOut.push(entry);
     }
   }
-  const key = digest([files.map(fingerprint), packages.map((dir) => [dir, installedIn(dir)])]);
-  const relative = (file: string): string => path.relative(root, file);
-  return { files: files.map(relative), packages: packages.map(relative), key };
+  const { folders, key } = await packageFolders(project, root, packages);
+  const endings = (await stage.list('--eol')).filter((line) => /^i\/lf +(w\/(crlf|mixed)|[^\t]*eol=crlf)/.test(line));
+  return {
+    files: files.map((file) => path.relative(root, file)),
+    // A folder that starts with a dot is some tool's, and is made again.
+    leftOut: leftOut.filter((entry) => !/(^|\/)\./.test(entry)),
+    converted: endings.map((line) => line.slice(line.indexOf('\t') + 1)),
+    packages: folders,
+    key: digest([files.map(fingerprint), endings, key]),
+  };
 }
 
-/** The files at or under `top`; none if there are too many. */
-function filesIn(top: string, { outputDirs }: Project, packages: string[]): string[] {
+/** The files at or under `top`, unless there are too many. */
+function filesIn(top: string, { outputDirs }: Project, packages: string[]): string[] | undefined {
   const files: string[] = [];
   let bytes = 0;
   const pending = [top];
   for (const file of pending) {
     const stats = lstatSync(file, { throwIfNoEntry: false });
     if (!stats || [...LEFTOVERS, '.git'].includes(path.basename(file))) continue;
+    if (SERVER_STATE.some((name) => file.endsWith(`/${name}`))) continue;
     // A record of an earlier build would tell the next that there is nothing to do.
     if (file.endsWith('.tsbuildinfo') || outputDirs.some((dir) => isWithin(dir, file))) continue;
     if (isPackages(file)) {
       packages.push(file);
     } else if (stats.isDirectory()) {
       const inside = readdirSync(file).map((name) => path.join(file, name));
-      if (inside.length > MAX_FILES) return [];
+      if (inside.length > MAX_FILES) return undefined;
       if (!inside.some(marksOutput)) pending.push(...inside);
     } else if (stats.isFile() || stats.isSymbolicLink()) {
       files.push(file);
       bytes += stats.size;
-      if (files.length > MAX_FILES || bytes > MAX_BYTES) return [];
+      if (files.length > MAX_FILES || bytes > MAX_BYTES) return undefined;
     }
   }
   return files;
@@ -76,17 +94,4 @@ function filesIn(top: string, { outputDirs }: Project, packages: string[]): stri
 function fingerprint(file: string): string {
   const isFile = lstatSync(file, { throwIfNoEntry: false })?.isFile();
   return isFile ? createHash('sha1').update(file).update(readFileSync(file)).digest('hex') : file;
-}
-
-/** Package managers rewrite one of these files on every install. */
-function installedIn(dir: string): unknown {
-  const lib = path.join(dir, 'lib');
-  if (path.basename(dir) !== 'node_modules' && existsSync(lib)) {
-    // In a Python environment, the names of the folders say which version of what is installed.
-    const sites = readdirSync(lib).map((python) => path.join(lib, python, 'site-packages'));
-    return sites.filter(existsSync).map((site) => readdirSync(site).filter((name) => name !== '__pycache__'));
-  }
-  const records = ['.package-lock.json', '.modules.yaml', '.yarn-integrity', '.yarn-state.yml'];
-  const names = readdirSync(dir).filter((name) => !name.startsWith('.'));
-  return [names, records.map((name) => fingerprint(path.join(dir, name)))];
 }

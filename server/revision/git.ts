@@ -5,7 +5,7 @@ import { upFrom } from '../system/paths.js';
 
 export interface GitOptions {
   env?: Record<string, string>;
-  input?: string;
+  input?: string | Buffer;
 }
 
 export interface GitResult {
@@ -15,7 +15,14 @@ export interface GitResult {
 }
 
 // With these, work on a private index runs none of the user's hooks and writes nothing to their repository.
-const SETTINGS = ['core.hooksPath=/dev/null', 'core.fsmonitor=false', 'core.splitIndex=false', 'core.safecrlf=false'];
+const SETTINGS = [
+  'core.hooksPath=/dev/null',
+  'core.fsmonitor=false',
+  'core.splitIndex=false',
+  'core.safecrlf=false',
+  'core.sparseCheckout=false',
+  'index.sparse=false',
+];
 // Git sets these for its hooks, from which a test run may have been started.
 const LOCATORS = ['GIT_DIR', 'GIT_WORK_TREE', 'GIT_INDEX_FILE', 'GIT_PREFIX', 'GIT_COMMON_DIR'];
 const TIMEOUT_MS = 600_000;
@@ -37,7 +44,7 @@ export function tryGit(cwd: string, args: string[], { env, input }: GitOptions =
 /** Returns the output without its last line break. */
 export async function git(cwd: string, args: string[], options?: GitOptions): Promise<string> {
   const { ok, stdout, stderr } = await tryGit(cwd, args, options);
-  if (!ok) throw new HoldframeError(`git ${args[0]} failed in ${cwd}:\n${stderr}`);
+  if (!ok) throw new HoldframeError(`git ${args.find((word) => /^\w[\w-]*$/.test(word))} failed in ${cwd}:\n${stderr}`);
   return stdout.replace(/\n$/, '');
 }
 

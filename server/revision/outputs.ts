@@ -4,7 +4,10 @@ import path from 'node:path';
 /** Folders and files that tools leave behind, whether or not the project tells git to ignore them. */
 export const LEFTOVERS = ['test-results', 'playwright-report', 'blob-report', '__pycache__', '.DS_Store'];
 
-/** Installed packages, which are lent to a copy instead of being copied. */
+/** What a running dev server keeps for itself, its lock included. */
+export const SERVER_STATE = ['.next/dev', '.next/cache', '.astro/dev.json', '.astro/preview.json', 'tmp/pids'];
+
+/** Installed packages, which are no part of a revision's files. */
 export const PACKAGE_FOLDERS = ['node_modules', '.venv'];
 
 /** Whether this is a node_modules folder or a Python environment. */

@@ -1,87 +1,120 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, readFileSync, readlinkSync, symlinkSync } from 'node:fs';
+import {
+  constants,
+  copyFileSync,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+} from 'node:fs';
+import { rmSync, statSync, symlinkSync, utimesSync, writeFileSync, type Stats } from 'node:fs';
 import path from 'node:path';
-import { isWithin, PACKAGE_ROOT, upFrom } from '../system/paths.js';
-import { real, type Source } from './project.js';
-import { cloneVenv } from './venv.js';
+import { movePaths } from '../process/moved-paths.js';
+import { digest } from '../system/paths.js';
+import { withIdleEntry } from './cache.js';
+import { placeIn, standsIn, type Copy } from './copy.js';
+import { CACHES, itemsIn, walk, type Item } from './package-list.js';
+import type { Project } from './project.js';
 
-/** Whether a `setup` brings its own packages, and would only trip over lent ones. */
-export function installsPackages(setup: string): boolean {
-  return /\b(npm|pnpm|yarn|bun)\b[^;&|]*\s(ci|i|install|add)(\s|[;&|)]|$)|\byarn(\s+--\S+)*\s*([;&|)]|$)/.test(setup);
+// A copy has packages of its own, as real files: tools refuse links that leave the project, and a write through any
+// link, a hard one too, would change the user's files. Copying them for each revision would be slow, so a copy takes
+// them over from one that is idle, and mends whatever differs from the user's. A record beside them says what that is.
+
+/** For each path: the stamp of the original, and that of the copy when it was made. */
+type PackageRecord = Record<string, [original: string, own: string]>;
+
+/** Files that name their own place: programs' wrappers, pnpm's state, and Python's editable installs. */
+const NAMES_ITS_PLACE =
+  /^(bin\/|(.*\/)?\.bin\/|\.modules\.|\.pnpm-|pyvenv)[^/]*$|\.(pth|egg-link)$|\/(__editable__[^/]*\.py|direct_url\.json)$/;
+const MAX_TEXT_BYTES = 1 << 20;
+
+const recordName = (folder: string): string => `packages-${digest(folder)}.json`;
+const stampOf = (stats: Stats): string => (stats.isDirectory() ? 'folder' : `${stats.size} ${stats.ctimeMs}`);
+
+export function hasPackages({ entry }: Copy, folder: string): boolean {
+  return existsSync(path.join(entry, recordName(folder)));
 }
 
-/** Lends a copy those of the working tree's package folders that it lacks. */
-export function lendPackages(root: string, copy: string, folders: string[]): void {
-  for (const folder of folders) {
-    const [from, to] = [path.join(root, folder), path.join(copy, folder)];
-    if (!existsSync(path.dirname(to)) || exists(to)) continue;
-    if (path.basename(folder) !== 'node_modules') cloneVenv(root, copy, folder);
-    else linkEach(from, to, (source) => targetOf(source, root, copy));
+/** Makes the copy's version of one of the user's package folders equal to it. */
+export async function supplyPackages(project: Project, copy: Copy, folder: string): Promise<void> {
+  const [top, recordFile] = [placeIn(copy, folder), path.join(copy.entry, recordName(folder))];
+  const items = await itemsIn(project, folder);
+  mkdirSync(top, { recursive: true });
+  if (!hasPackages(copy, folder)) takeOver(top, recordFile);
+  const old = hasPackages(copy, folder) ? readRecord(recordFile).files : {};
+  rmSync(recordFile, { force: true });
+
+  const originalOf = ([file, kind, stamp]: Item): string => {
+    if (kind === 'link')
+      return standsIn(copy, stamp) ? path.relative(path.dirname(path.join(top, file)), placeIn(copy, stamp)) : stamp;
+    return kind === 'file' && NAMES_ITS_PLACE.test(file) ? `${stamp} ${copy.dir}` : stamp;
+  };
+  const wanted = new Map(items.map((item) => [item[0], originalOf(item)]));
+  const files: PackageRecord = Object.create(null) as PackageRecord;
+  walk(top, (file, stats) => {
+    const stamps = old[file];
+    if (stamps && stamps[0] === wanted.get(file) && stamps[1] === stampOf(stats)) files[file] = stamps;
+    else rmSync(`${top}/${file}`, { recursive: true, force: true });
+  });
+  for (const [file, kind] of items) {
+    if (files[file]) continue;
+    const [from, to] = [`${folder}/${file}`, `${top}/${file}`];
+    if (kind === 'folder') mkdirSync(to);
+    else if (kind === 'link') symlinkSync(wanted.get(file)!, to);
+    else copyFile(from, to, NAMES_ITS_PLACE.test(file) ? copy : undefined);
+    files[file] = [wanted.get(file)!, stampOf(lstatSync(to))];
   }
+  writeFileSync(`${recordFile}.new`, JSON.stringify({ top: path.relative(copy.entry, top), files }));
+  renameSync(`${recordFile}.new`, recordFile);
 }
 
-/** A warning, if the revision asks for other packages than those that it was lent. */
-export function otherPackages({ root, info }: Source, copy: string, cwd: string): string | undefined {
-  const folders = upFrom(cwd).filter((dir) => isWithin(copy, dir));
-  const changed = folders
-    .map((dir) => path.relative(copy, path.join(dir, 'package.json')))
-    .find((file) => {
-      const [then, now] = [copy, root].map((top) => dependenciesIn(path.join(top, file)));
-      return Object.entries(then!).some(([name, version]) => name !== 'holdframe' && now![name] !== version);
-    });
-  if (!changed) return undefined;
-  return (
-    `The revision ${info.label} has other dependencies in ${changed}, but ran with the working tree's packages. ` +
-    "To give it its own, install them in `setup`: 'npm ci'."
-  );
+/** Whether the packages are still as they were supplied. If not, they are this revision's for good. */
+export function staysShared(copy: Copy, folder: string): boolean {
+  const recordFile = path.join(copy.entry, recordName(folder));
+  const { files } = readRecord(recordFile);
+  const unseen = new Set(Object.keys(files));
+  let same = true;
+  walk(placeIn(copy, folder), (file, stats) => {
+    same &&= files[file]?.[1] === stampOf(stats) || file.includes('__pycache__');
+    unseen.delete(file);
+  });
+  if (same && unseen.size === 0) return true;
+  rmSync(recordFile);
+  return false;
 }
 
-function dependenciesIn(file: string): Record<string, string> {
-  try {
-    return { ...(JSON.parse(readFileSync(file, 'utf8')) as { dependencies?: Record<string, string> }).dependencies };
-  } catch {
-    return {}; // There is none, or the app will complain of it itself.
+function takeOver(top: string, recordFile: string): void {
+  const name = path.basename(recordFile);
+  withIdleEntry(name, (entry) => {
+    const theirs = path.join(entry, readRecord(path.join(entry, name)).top);
+    renameSync(path.join(entry, name), recordFile);
+    for (const part of existsSync(theirs) ? readdirSync(theirs) : []) {
+      if (CACHES.test(part)) continue;
+      rmSync(path.join(top, part), { recursive: true, force: true });
+      renameSync(path.join(theirs, part), path.join(top, part));
+    }
+  });
+}
+
+function readRecord(file: string): { top: string; files: PackageRecord } {
+  return JSON.parse(readFileSync(file, 'utf8')) as { top: string; files: PackageRecord };
+}
+
+function copyFile(from: string, to: string, moveTo?: Copy): void {
+  const bytes = moveTo && statSync(from).size <= MAX_TEXT_BYTES ? readFileSync(from) : undefined;
+  if (moveTo && bytes?.includes(moveTo.root) && !bytes.includes(0)) {
+    const text = movePaths(bytes.toString(), { from: moveTo.root, to: moveTo.dir }, () => true)
+      // The first line of a script cannot hold a path that is long or has a space, as that of a copy may.
+      .replace(
+        /^#!(\/.*\/python[\d.]*)\n/,
+        (_, python: string) => `#!/bin/sh\n'''exec' "${python}" "$0" "$@"\n' '''\n`,
+      );
+    return writeFileSync(to, text, { mode: statSync(from).mode });
   }
-}
-
-/** Puts above a copy what Node finds above the working tree, and holdframe itself for a new `pausePoint`. */
-export function lendFromAbove(root: string, above: string): void {
-  const to = path.join(above, 'node_modules');
-  for (const dir of upFrom(root).slice(1)) {
-    const from = path.join(dir, 'node_modules');
-    if (existsSync(from)) linkEach(from, to, (source) => source);
-  }
-  mkdirSync(to, { recursive: true });
-  if (!exists(path.join(to, 'holdframe'))) symlinkSync(PACKAGE_ROOT, path.join(to, 'holdframe'));
-}
-
-/**
- * One link for each package, never one for the folder: `npm ci` empties node_modules, and through a link to the whole
- * it would empty the working tree's. Caches such as `.vite` hold today's code, and stay behind.
- */
-function linkEach(from: string, to: string, target: (source: string) => string): void {
-  mkdirSync(to, { recursive: true });
-  for (const name of readdirSync(from)) {
-    const [source, link] = [path.join(from, name), path.join(to, name)];
-    if (!existsSync(source)) continue;
-    if (name === '.bin' || name.startsWith('@')) linkEach(source, link, target);
-    else if (!name.startsWith('.') && !exists(link)) symlinkSync(target(source), link);
-  }
-}
-
-/** A workspace package must be the copy's own, or today's code would run as the revision's. */
-function targetOf(source: string, root: string, copy: string): string {
-  if (!lstatSync(source).isSymbolicLink()) return source;
-  // A program keeps its relative link, and so follows its package.
-  if (path.basename(path.dirname(source)) === '.bin') {
-    const link = readlinkSync(source);
-    if (/^\.\.\/[^.]/.test(link)) return link;
-  }
-  const target = real(source);
-  const place = path.relative(root, target);
-  const isWorkspace = isWithin(root, target) && !place.split(path.sep).includes('node_modules');
-  return isWorkspace ? path.join(copy, place) : target;
-}
-
-function exists(file: string): boolean {
-  return lstatSync(file, { throwIfNoEntry: false }) !== undefined;
+  copyFileSync(from, to, constants.COPYFILE_FICLONE);
+  if (!from.endsWith('.py')) return;
+  // Python compiles a module again unless it has the time that it had before.
+  const { atime, mtime } = statSync(from);
+  utimesSync(to, atime, mtime);
 }

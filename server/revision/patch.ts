@@ -1,5 +1,6 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { stripVTControlCharacters } from 'node:util';
 import { HoldframeError } from '../model/errors.js';
 import type { Stage } from './stage.js';
 
@@ -29,26 +30,52 @@ export async function instrument(stage: Stage, patch: Patch, label: string): Pro
   if ((await attempt(stage, patch, ['-C1'])) !== undefined) throw refusal(patch, label, complaint);
 }
 
+/** The patch as git wrote it, one character for each byte, whatever a shell or an editor made of it since. */
+function textOf(file: string): string {
+  const bytes = readFileSync(file);
+  const encoding = utf16Of(bytes);
+  const utf8 = encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
+  const text = utf8
+    .toString('latin1')
+    .replace(/^\xef\xbb\xbf/, '')
+    .replace(/(?<!\n)$/, '\n');
+  return text.startsWith('\x1b') ? Buffer.from(stripVTControlCharacters(utf8.toString())).toString('latin1') : text;
+}
+
+function utf16Of([first, second]: Buffer): string | undefined {
+  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
+  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : undefined;
+}
+
+/** Once git's own lines end in CRLF, nobody can tell how those of the files did. Nor need git store them as they are on disk. */
+function lineEndingsOf(text: string): string[] {
+  if (!text.includes('\r\n')) return [text];
+  const lf = text.replace(/\r+\n/g, '\n');
+  const crlf = lf.replace(/^(?!--- |\+\+\+ )([ +-][^\n]*)\n(?!\\)/gm, '$1\r\n');
+  return /^(\+\+\+|diff) .*\r\n/m.test(text) ? [lf, crlf] : [text, lf];
+}
+
 /**
- * Tries each reading of the patch's paths, and returns git's complaint if none fits. Git runs at the top, because in
- * a subfolder it silently skips the files that lie outside it.
+ * Tries each reading of the patch's line endings and paths, and returns git's complaint if none fits. Git runs at the
+ * top, because in a subfolder it silently skips the files that lie outside it.
  */
 async function attempt(stage: Stage, { file, folders }: Patch, options: string[]): Promise<string | undefined> {
   const complaints: string[] = [];
-  const prefixed = !/^diff --git (?!"?\w\/)/m.test(readFileSync(file, 'latin1'));
-  for (const strip of prefixed ? ['-p1', '-p0'] : ['-p0', '-p1']) {
-    for (const folder of folders) {
-      const place = folder ? [strip, `--directory=${folder}`] : [strip];
-      const { ok, stderr } = await stage.tryGit([
-        'apply',
-        '--cached',
-        '--whitespace=nowarn',
-        ...place,
-        ...options,
-        file,
-      ]);
-      if (ok) return undefined;
-      complaints.push(stderr);
+  for (const text of lineEndingsOf(textOf(file))) {
+    for (const strip of /^diff --git (?!"?\w\/)/m.test(text) ? ['-p0', '-p1'] : ['-p1', '-p0']) {
+      for (const folder of folders) {
+        const args = [
+          'apply',
+          '--cached',
+          '--whitespace=nowarn',
+          strip,
+          ...(folder ? [`--directory=${folder}`] : []),
+          ...options,
+        ];
+        const { ok, stderr } = await stage.tryGit(args, Buffer.from(text, 'latin1'));
+        if (ok) return undefined;
+        complaints.push(stderr);
+      }
     }
   }
   // The reading under which the files exist says most.
@@ -56,7 +83,8 @@ async function attempt(stage: Stage, { file, folders }: Patch, options: string[]
 }
 
 async function hasAddedLines(stage: Stage, { file, folders }: Patch): Promise<boolean> {
-  const sections = readFileSync(file, 'utf8')
+  const sections = Buffer.from(textOf(file), 'latin1')
+    .toString()
     .split(/^\+\+\+ (?:b\/)?/m)
     .slice(1);
   const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim());
@@ -72,8 +100,24 @@ async function hasAddedLines(stage: Stage, { file, folders }: Patch): Promise<bo
 }
 
 function refusal({ file }: Patch, label: string, complaint: string): HoldframeError {
+  const causes: [unknown, string][] = [
+    [
+      /does not exist in index/.test(complaint),
+      "Its paths must be relative to the repository's top or to the config's folder.",
+    ],
+    [
+      /corrupt patch|without header/.test(complaint),
+      'The file is damaged: lines are missing, or an editor has changed them.',
+    ],
+    [
+      utf16Of(readFileSync(file)),
+      "It was saved as UTF-16, as PowerShell's > does, which can garble letters outside ASCII.",
+    ],
+    [/patch failed/.test(complaint), 'The lines that it changes are different there.'],
+  ];
+  const cause = causes.find(([applies]) => applies)?.[1];
   return new HoldframeError(
     `The patch ${path.basename(file)} does not apply to ${label}:\n${complaint.replace(/^/gm, '  ')}\n` +
-      "Make it again with `git diff`. Its paths must be relative to the repository's top or to the config's folder.",
+      `${cause ? `${cause} ` : ''}Make it again with \`git diff --output=FILE\`.`,
   );
 }

@@ -1,15 +1,17 @@
-import { constants, cpSync, existsSync, mkdirSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import path from 'node:path';
 import { HoldframeError } from '../model/errors.js';
-import { digest, isWithin } from '../system/paths.js';
 import { keyOf, notOurs, type ProcessPlan } from '../process/launcher.js';
-import { runSetup } from './setup.js';
-import { FILES, fillEntry, leaseEntry } from './cache.js';
-import { extrasOf, type Extras } from './extras.js';
-import { installsPackages, lendFromAbove, lendPackages, otherPackages } from './packages.js';
+import { exclusively } from '../system/lock.js';
+import { digest, isWithin } from '../system/paths.js';
+import { entryOf, fillEntry, isInOtherRun, lease, leaseOf } from './cache.js';
+import { checkOut } from './checkout.js';
+import { copyAt, placeIn, type Copy } from './copy.js';
+import { extrasOf } from './extras.js';
+import { describeDifference, setUpCopy, unmetDifferences } from './fill.js';
+import { hasPackages, supplyPackages } from './packages.js';
 import { cwdOf, followsRevision, processesAt, type Project, type Source } from './project.js';
-import { Stage } from './stage.js';
-import { createsVenv } from './venv.js';
+import { runSetup } from './setup.js';
 
 const COMMIT_HINT =
   'It ran in a copy of the revision, which has nothing that git ignores but packages and .env files. ' +
@@ -17,11 +19,10 @@ const COMMIT_HINT =
 
 /** Says where each process of a side runs, once that place is copied and set up. */
 export async function prepare(project: Project, source: Source, onCopy: (dir: string) => void): Promise<ProcessPlan[]> {
-  const { memory } = project;
-  const { from, to, root, copy, env } = source;
+  const { from, to, copy, env, info } = source;
   const revised = Boolean(copy) || from !== to || Object.keys(env).length > 0;
   const plans: ProcessPlan[] = [];
-  const moved: ProcessPlan[] = [];
+  const copied: ProcessPlan[] = [];
   for (const [name, config] of processesAt(project, source)) {
     const cwd = cwdOf(project, config);
     const follows = followsRevision(config);
@@ -31,88 +32,87 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
       cwd,
       env: follows ? env : {},
       revised: follows && revised,
-      label: source.info.label,
+      label: info.label,
     };
     plans.push(plan);
     if (!follows || !isWithin(from, cwd)) continue;
     plan.cwd = path.join(to, path.relative(from, cwd));
-    if (copy || from !== to) plan.movedFrom = from;
-    moved.push(plan);
+    if (from !== to) plan.move = { from, to };
+    if (copy) copied.push(plan);
   }
   if (revised && !source.url && !plans.some((plan) => plan.revised)) {
     const { config } = plans[0]!;
-    if (config.webServer) throw new HoldframeError(`The revision ${source.info.label} cannot run: ${notOurs(config)}`);
+    if (config.webServer) throw new HoldframeError(`The revision ${info.label} cannot run: ${notOurs(config)}`);
     throw new HoldframeError(
-      `The revision ${source.info.label} would have no effect, because app.url is already running. ` +
+      `The revision ${info.label} would have no effect, because app.url is already running. ` +
         'Use a { url } revision, or give the app `start` and `stop` commands.',
     );
   }
-
-  const copied = copy ? moved : [];
-  if (copy && copied.length > 0) {
-    const extras = await memory.once(['extras', root, copy.committed], () => extrasOf(project, root, copy.committed));
-    const setups = copied.flatMap(({ config, cwd }) => (config.setup ? [[cwd, config.setup]] : []));
-    const entry = await leaseEntry(digest([root, copy.tree, extras.key, setups, process.version]), memory.dir);
-    // It has the working tree's name, from which tools such as Docker Compose take theirs.
-    const dir = path.join(entry, FILES, path.basename(root));
-    onCopy(dir);
-    for (const plan of copied) {
-      plan.cwd = path.join(dir, path.relative(root, plan.cwd));
-      if (copy.committed && !plan.config.setup) plan.hint = COMMIT_HINT;
-    }
-    const fill = (): Promise<void> => fillCopy(project, source, { dir, extras, plans: copied });
-    await memory.once(['copy', entry], () => fillEntry(entry, memory.dir, fill));
-    if (!copied.some(installs) && extras.packages.length > 0) {
-      for (const plan of copied) plan.warning = otherPackages(source, dir, plan.cwd);
-    }
-  }
+  if (copied.length > 0) await moveIntoCopy(project, source, copied, onCopy);
   for (const plan of plans) {
-    checkCwd(plan, source);
+    checkCwd(plan);
     if (copied.includes(plan) || !plan.config.setup) continue;
-    await memory.once(['setup', plan.cwd, plan.config.setup], () => runSetup(plan));
+    await project.memory.once(['setup', plan.cwd, plan.config.setup], () => runSetup(plan));
   }
   return plans;
 }
 
-async function fillCopy(
+async function moveIntoCopy(
   project: Project,
   source: Source,
-  { dir, extras, plans }: { dir: string; extras: Extras; plans: ProcessPlan[] },
+  plans: ProcessPlan[],
+  onCopy: (dir: string) => void,
 ): Promise<void> {
-  const { root, copy } = source;
-  mkdirSync(dir, { recursive: true });
-  // These keep their times, so that a build sees the revision's files as newer.
-  const options = { mode: constants.COPYFILE_FICLONE, preserveTimestamps: true, verbatimSymlinks: true };
-  for (const file of extras.files) {
-    if (existsSync(path.join(root, file))) cpSync(path.join(root, file), path.join(dir, file), options);
+  const { memory, packages } = project;
+  const { root, from, to } = source;
+  const { tree, committed, slot, warning } = source.copy!;
+  const extras = await memory.once(['extras', root, committed], () => extrasOf(project, root, committed));
+  const setups = plans.flatMap(({ config, cwd }) => (config.setup ? [[cwd, config.setup]] : []));
+  const entry = entryOf(digest([root, tree, extras.key, setups, packages, slot, process.version]));
+  const copy = copyAt(entry, root, extras.packages);
+  onCopy(copy.dir);
+  const leftOut =
+    extras.leftOut.length > 0
+      ? `The copy lacks ${extras.leftOut.join(', ')}: too large, or a repository of its own.`
+      : undefined;
+  for (const plan of plans) {
+    Object.assign(plan, { cwd: placeIn(copy, plan.cwd), move: { from, to: placeIn(copy, to) }, lease: leaseOf(entry) });
+    plan.hint = committed && !plan.config.setup ? COMMIT_HINT : undefined;
   }
-  const stage = await Stage.open(root, project);
-  await stage.load(copy!.tree);
-  await stage.git(['checkout-index', '--all', '--force', `--prefix=${dir}/`]);
-  lendFromAbove(root, path.dirname(dir));
 
-  const done = new Set<string>();
-  // Installs go first, while nothing is lent that they could write through.
-  const ownVenv = plans.some(({ config }) => createsVenv(config.setup ?? ''));
-  const early = extras.packages.filter((folder) => !ownVenv || path.basename(folder) === 'node_modules');
-  for (const plan of [...plans.filter(installs), ...plans.filter((other) => !installs(other))]) {
-    checkCwd(plan, source);
-    const key = digest([plan.cwd, plan.config.setup]);
-    if (!installs(plan)) lendPackages(root, dir, early);
-    if (!done.has(key)) await runSetup(plan);
-    done.add(key);
-  }
-  lendPackages(root, dir, extras.packages);
+  await exclusively(entry, async () => {
+    const inOtherRun = isInOtherRun(entry, memory.dir);
+    lease(entry, memory.dir);
+    let mend = false;
+    const { shared } = await memory.once(['copy', entry], async () => {
+      const contents = await fillEntry(entry, inOtherRun, async () => {
+        await checkOut(project, copy, tree, extras);
+        plans.forEach(checkCwd);
+        return setUpCopy(project, copy, plans);
+      });
+      mend = !contents.fresh && !inOtherRun;
+      return contents;
+    });
+    for (const folder of copy.folders.filter((one) => shared.includes(placeIn(copy, one)))) {
+      if (mend || !hasPackages(copy, folder)) await supplyPackages(project, copy, folder);
+    }
+  });
+  for (const plan of plans)
+    plan.warnings = [warning, leftOut, otherPackages(project, copy, plans)].filter((text) => text !== undefined);
 }
 
-function installs({ config }: ProcessPlan): boolean {
-  return installsPackages(config.setup ?? '');
+function otherPackages({ packages }: Project, copy: Copy, plans: ProcessPlan[]): string | undefined {
+  const [difference] = packages === 'working-tree' ? unmetDifferences(copy, plans) : [];
+  return (
+    difference &&
+    `${describeDifference(copy, plans[0]!, difference)} It ran with today's, as \`revisions.packages\` says.`
+  );
 }
 
-function checkCwd({ name, config, cwd, revised }: ProcessPlan, { info }: Source): void {
+function checkCwd({ name, config, cwd, revised, label }: ProcessPlan): void {
   if (statSync(cwd, { throwIfNoEntry: false })?.isDirectory()) return;
   const remedy = name === 'app' ? '' : " To run it from today's files on both sides, give it `source: 'working-tree'`.";
-  const where = revised ? `in the revision ${info.label}.${remedy}` : `at ${cwd}.`;
+  const where = revised ? `in the revision ${label}.${config.webServer ? '' : remedy}` : `at ${cwd}.`;
   throw new HoldframeError(
     `${keyOf(name, config)}.cwd is '${config.cwd ?? '.'}', but there is no such folder ${where}`,
   );

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import path from 'node:path';
-import type { Env, RevisionInfo, ServiceConfig } from '../process/config.js';
+import type { Env, RevisionInfo, Revisions, ServiceConfig } from '../process/config.js';
 import type { Processes } from '../process/merge.js';
 import type { RunMemory } from '../system/once.js';
 
@@ -11,6 +11,7 @@ export interface Project {
   /** Where Playwright and holdframe write. These are no part of any revision. */
   outputDirs: string[];
   memory: RunMemory;
+  packages?: Revisions['packages'];
 }
 
 /** What a revision resolves to. It is plain data, so that every worker of a run gets the same. */
@@ -29,6 +30,9 @@ export interface Source {
     tree: string;
     /** It is a commit, so what was built in the working tree does not belong with it. */
     committed: boolean;
+    /** Tells apart spare copies of the same files. */
+    slot?: number;
+    warning?: string;
   };
 }
 

@@ -4,6 +4,7 @@ import { HoldframeError } from '../model/errors.js';
 import type { Revision, RevisionInfo } from '../process/config.js';
 import { isWithin, upFrom } from '../system/paths.js';
 import { isModified, repositoryOf, tryCommit } from './git.js';
+import { keepHiddenEdits } from './hidden-edits.js';
 import { labelOf, partsOf, type RevisionParts } from './label.js';
 import { applyPatch, findPatch, instrument } from './patch.js';
 import { cwdOf, real, type Project, type Source } from './project.js';
@@ -57,6 +58,7 @@ async function resolveFiles(
   const onDisk = ref ? undefined : await treeOnDisk(project, place.root);
   const stage = await Stage.open(place.root, project);
   await stage.load(onDisk ?? commit!);
+  const warning = ref && (await keepHiddenEdits(stage, ref, commit!, () => treeOnDisk(project, place.root)));
   const bases = [place.from, configDir, cwd].filter((base) => isWithin(place.from, base));
   const inRevision = bases.map((base) =>
     path.relative(place.root, path.join(place.to, path.relative(place.from, base))),
@@ -66,7 +68,7 @@ async function resolveFiles(
   for (const file of patches) await applyPatch(stage, { file, folders }, label);
   for (const file of additions) await instrument(stage, { file, folders }, label);
   const tree = await stage.tree();
-  return { ...place, commit, modified, copy: tree === onDisk ? undefined : { tree, committed: Boolean(ref) } };
+  return { ...place, commit, modified, copy: tree === onDisk ? undefined : { tree, committed: Boolean(ref), warning } };
 }
 
 /** Revisions are those of the app's repository, which need not be the config's. */
@@ -84,7 +86,7 @@ async function placeOf(configDir: string, cwd: string, dir?: string): Promise<Om
   return { from, to, root: to };
 }
 
-export function findDir(configDir: string, dir: string): string {
+function findDir(configDir: string, dir: string): string {
   const absolute = path.resolve(configDir, dir);
   const stats = statSync(absolute, { throwIfNoEntry: false });
   if (stats?.isDirectory()) return real(absolute);

@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { appendFileSync, copyFileSync, existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import path from 'node:path';
+import { HoldframeError } from '../model/errors.js';
 import { isWithin } from '../system/paths.js';
 import { git, repositoryOf, tryCommit, tryGit, type GitResult } from './git.js';
-import { LEFTOVERS, marksOutput, PACKAGE_FOLDERS } from './outputs.js';
+import { LEFTOVERS, marksOutput, PACKAGE_FOLDERS, SERVER_STATE } from './outputs.js';
 import type { Project } from './project.js';
 
 /**
@@ -38,8 +39,8 @@ export class Stage {
     return git(this.root, args, { env: this.env, input });
   }
 
-  tryGit(args: string[]): Promise<GitResult> {
-    return tryGit(this.root, args, { env: this.env });
+  tryGit(args: string[], input?: Buffer): Promise<GitResult> {
+    return tryGit(this.root, args, { env: this.env, input });
   }
 
   async list(...options: string[]): Promise<string[]> {
@@ -50,7 +51,12 @@ export class Stage {
   async load(treeish: string): Promise<void> {
     await this.git(['read-tree', treeish]);
     await this.inlineSubmodules(async (inner, commit) => {
-      if (await tryCommit(inner.root, commit)) await inner.load(commit);
+      if (await tryCommit(inner.root, commit)) return inner.load(commit);
+      const folder = path.relative(this.root, inner.root);
+      throw new HoldframeError(
+        `The revision has the submodule ${folder} at a commit that this clone lacks, as a shallow one may. Fetch it with:\n` +
+          `  git -C '${folder}' fetch --depth=1 origin ${commit}`,
+      );
     });
   }
 
@@ -61,9 +67,12 @@ export class Stage {
       const { atime, mtime } = statSync(this.userIndex);
       copyFileSync(this.userIndex, this.env.GIT_INDEX_FILE);
       utimesSync(this.env.GIT_INDEX_FILE, atime, mtime);
+      const hidden = overlooked(await this.list('-v')).join('\0');
+      for (const flag of hidden ? ['--no-skip-worktree', '--no-assume-unchanged'] : [])
+        await this.git(['update-index', flag, '-z', '--stdin'], hidden);
       await this.git(['add', '--update']);
     }
-    const skipped = [...LEFTOVERS, ...PACKAGE_FOLDERS].map((name) => `--exclude=${name}`);
+    const skipped = [...LEFTOVERS, ...PACKAGE_FOLDERS, ...SERVER_STATE].map((name) => `--exclude=**/${name}`);
     const untracked = await this.list('--others', '--exclude-standard', ...skipped);
     const absolute = untracked.map((file) => path.join(this.root, file));
     const marked = absolute.filter(marksOutput).map((file) => path.dirname(file));
@@ -82,11 +91,24 @@ export class Stage {
   private async inlineSubmodules(load: (inner: Stage, commit: string) => Promise<void>): Promise<void> {
     for (const entry of await this.list('--stage')) {
       const [, commit, folder] = /^160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
-      if (!commit || !folder || !existsSync(path.join(this.root, folder, '.git'))) continue;
+      if (!commit || !folder) continue;
+      if (!existsSync(path.join(this.root, folder, '.git'))) {
+        // One that is not checked out is empty on both sides.
+        if ((await git(this.root, ['ls-files', '--stage', '--', folder])).startsWith('160000')) continue;
+        throw new HoldframeError(
+          `The revision has a submodule ${folder}, which the working tree no longer has. Check that revision out with ` +
+            '`git worktree add` and `git submodule update --init`, and name that directory as the revision.',
+        );
+      }
       const inner = await Stage.open(path.join(this.root, folder), this.project);
       await load(inner, commit);
       await this.git(['update-index', '--force-remove', '--', folder]);
       await this.git(['read-tree', '-i', `--prefix=${folder}/`, await inner.tree()]);
     }
   }
+}
+
+/** Of the lines of `git ls-files -v`, the files whose edits git was told to overlook. */
+export function overlooked(lines: string[]): string[] {
+  return lines.filter((line) => /^[Sa-z] /.test(line)).map((line) => line.slice(2));
 }

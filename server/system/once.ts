@@ -28,6 +28,10 @@ export class RunMemory {
     return value;
   }
 
+  has(key: unknown): boolean {
+    return existsSync(path.join(this.dir, `${digest(key)}.json`));
+  }
+
   private async record(file: string, work: () => Promise<unknown>): Promise<void> {
     if (existsSync(file)) return;
     if (readdirSync(this.dir).length === 0) forgetOldRuns();

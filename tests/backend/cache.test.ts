@@ -1,8 +1,7 @@
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { strayPath } from '../../server/process/working-tree-paths.js';
 import { createProject, type Project } from '../support/project.js';
 import { newRun, patchOf } from './sides.js';
 
@@ -12,19 +11,9 @@ function built(project: Project) {
   return { app: { setup }, setups: () => project.read('../setups').length };
 }
 
-/** A revision as a new run finds it, in a process of its own, which holds no lease afterwards. */
-function inOwnRun(project: Project, app: object, revision: unknown) {
-  const from = (file: string) => JSON.stringify(new URL(`../../dist/server/${file}`, import.meta.url));
-  const script = `
-    import { processesOf } from ${from('process/merge.js')};
-    import { RunMemory } from ${from('system/once.js')};
-    import { prepare } from ${from('revision/prepare.js')};
-    import { resolve } from ${from('revision/resolve.js')};
-    const processes = processesOf(${JSON.stringify({ command: 'true', ...app })});
-    const project = { configDir: process.cwd(), processes, outputDirs: [], memory: new RunMemory(crypto.randomUUID()) };
-    console.log((await prepare(project, await resolve(project, ${JSON.stringify(revision)}), () => {}))[0].cwd);`;
-  const env = { HOLDFRAME_CACHE_DIR: project.path('../cache') };
-  return execaSync(process.execPath, ['--input-type=module', '-e', script], { cwd: project.dir, env }).stdout;
+/** A revision as a new run finds it, after the earlier ones have ended. */
+async function inOwnRun(project: Project, app: object, revision: string) {
+  return (await newRun(project, app).side(revision)).cwd;
 }
 
 describe('the cache', () => {
@@ -45,16 +34,16 @@ describe('the cache', () => {
     expect((await newRun(project, app).side({ patch: '../a.patch' })).read('later.txt')).toBe('later');
   });
 
-  test('undoes what the app wrote into the copy in an earlier run', () => {
+  test('undoes what the app wrote into the copy in an earlier run', async () => {
     const project = createProject({ 'app.txt': 'old' }, { git: true });
     const { app, setups } = built(project);
-    const cwd = inOwnRun(project, app, 'main');
+    const cwd = await inOwnRun(project, app, 'main');
     writeFileSync(join(cwd, 'data.db'), 'rows');
-    expect(inOwnRun(project, app, 'main')).toBe(cwd);
+    expect(await inOwnRun(project, app, 'main')).toBe(cwd);
     expect([existsSync(join(cwd, 'data.db')), setups()]).toEqual([false, 1]);
 
     writeFileSync(join(cwd, 'app.txt'), 'bad');
-    inOwnRun(project, app, 'main');
+    await inOwnRun(project, app, 'main');
     expect([execaSync('cat', ['app.txt'], { cwd }).stdout, setups()]).toEqual(['old', 2]);
   });
 
@@ -79,67 +68,4 @@ describe('the cache', () => {
     project.write({ 'app.txt': '2' });
     expect([(await newRun(project, app).side()).read('built.txt'), setups()]).toEqual(['2', 2]);
   });
-});
-
-describe("the working tree's packages", () => {
-  test("are lent to a copy, whose workspace packages are the revision's own", async () => {
-    const project = createProject(
-      { 'packages/core/index.js': 'module.exports = "old"', 'packages/core/package.json': '{}' },
-      { git: true },
-    );
-    project.write({
-      'node_modules/lib/index.js': 'module.exports = "lib"',
-      'node_modules/.vite/deps.js': 'new',
-      'packages/core/index.js': 'module.exports = "new"',
-    });
-    mkdirSync(project.path('node_modules/@my'));
-    symlinkSync('../../packages/core', project.path('node_modules/@my/core'));
-    const side = await newRun(project).side('main');
-    expect(side.run('node', '-p', 'require("lib") + " " + require("@my/core")')).toBe('lib old');
-    expect(existsSync(join(side.cwd, 'node_modules/.vite'))).toBe(false);
-    expect(side.warning).toBeUndefined();
-  });
-
-  test('survive a set-up that empties node_modules', async () => {
-    const project = createProject({}, { git: true });
-    project.write({ 'node_modules/lib/index.js': 'lib' });
-    await newRun(project, { setup: 'rm -rf node_modules/*' }).side('main');
-    expect(project.read('node_modules/lib/index.js')).toBe('lib');
-  });
-
-  test('come with a warning where the revision asks for others', async () => {
-    const project = createProject({ 'package.json': '{ "dependencies": { "lib": "1" } }' }, { git: true });
-    project.write({ 'package.json': '{ "dependencies": { "lib": "2" } }' });
-    expect((await newRun(project).side('main')).warning).toMatch(/other dependencies in package.json.*npm ci/);
-  });
-
-  test("include a Python environment, whose editable install is the revision's own", async () => {
-    const project = createProject(
-      { 'src/chat.py': 'AGE = "old"', '.gitignore': 'node_modules\n.venv\n' },
-      { git: true },
-    );
-    execaSync('python3', ['-m', 'venv', '--without-pip', project.path('.venv')]);
-    const python = project.path('.venv/bin/python');
-    const site = execaSync(python, ['-c', 'import site; print(site.getsitepackages()[0])']).stdout;
-    writeFileSync(join(site, 'chat.pth'), `${project.path('src')}\n`);
-    writeFileSync(join(site, 'lib.py'), 'NAME = "lib"');
-    const script = `#!${python}\nimport chat, lib\nprint(lib.NAME, chat.AGE)\n`;
-    writeFileSync(project.path('.venv/bin/serve'), script, { mode: 0o755 });
-    project.write({ 'src/chat.py': 'AGE = "new"' });
-    const run = newRun(project);
-    expect((await run.side('main')).run('.venv/bin/serve')).toBe('lib old');
-    expect((await run.side()).run('.venv/bin/serve')).toBe('lib new');
-  });
-});
-
-test('an absolute path from a revision back into the working tree gets a warning', async () => {
-  const project = createProject({ 'old/a': '' }, { git: true });
-  const run = newRun(project);
-  const [ref, dir, today] = [await run.side('main'), await run.side('./old'), await run.side()];
-  const command = `node ${project.path('server.js')}`;
-  expect(strayPath(ref, command, {})).toContain('app.command has an absolute path into the working tree');
-  expect(strayPath(dir, 'node a', { ROOT: project.dir })).toContain('app.env.ROOT');
-  expect(strayPath(today, command, {})).toBeUndefined();
-  expect(strayPath(dir, `node ${project.path('old/a')} ${project.dir}-data`, {})).toBeUndefined();
-  expect(strayPath(ref, project.path('node_modules/.bin/vite'), {})).toBeUndefined();
 });

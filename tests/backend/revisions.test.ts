@@ -183,12 +183,19 @@ test.for([
   { revision: { patch: 'none.patch' }, error: 'There is no patch at' },
   {
     revision: { patch: 'bad.patch' },
-    error: /bad.patch does not apply to working tree:\n.*patch failed: app.txt[^]*git diff/,
+    error: /bad.patch does not apply to working tree:\n.*patch failed: app.txt[^]*different there.*git diff/,
   },
+  { revision: { patch: 'elsewhere.patch' }, error: 'Its paths must be relative' },
+  { revision: { patch: 'cut.patch' }, error: 'The file is damaged' },
   { revision: { patch: 'app.txt' }, error: 'No valid patches' },
   { revision: 'main', app: { url: 'http://localhost:1' }, error: 'would have no effect' },
 ])('refuses $revision', async ({ revision, app, error }) => {
-  const project = changed({ 'old/app.txt': '', 'bad.patch': patchOf('app.txt', 'other', 'b') });
+  const project = changed({
+    'old/app.txt': '',
+    'bad.patch': patchOf('app.txt', 'other', 'b'),
+    'elsewhere.patch': patchOf('src/app.txt', 'new', 'b'),
+    'cut.patch': patchOf('app.txt', 'new', 'b').slice(0, -3),
+  });
   await expect(newRun(project, app).side(revision)).rejects.toThrow(error);
 });
 

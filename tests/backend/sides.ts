@@ -6,24 +6,25 @@ import { vi } from 'vitest';
 import type { AppConfig, Revision } from '../../server/process/config.js';
 import { processesOf } from '../../server/process/merge.js';
 import { RunMemory } from '../../server/system/once.js';
-import { prepare } from '../../server/revision/prepare.js';
+import { planRevision } from '../../server/revision/plan.js';
 import { resolve } from '../../server/revision/resolve.js';
 import { isSame } from '../../server/revision/same.js';
 import type { Project } from '../support/project.js';
 
 /** One run's view of a project: where each revision would run. Runs on one project share a cache. */
-export function newRun(project: Project, app: AppConfig = {}, folder = '.') {
+export function newRun(project: Project, app: AppConfig = {}, folder = '.', packages?: 'working-tree') {
   vi.stubEnv('HOLDFRAME_CACHE_DIR', join(dirname(project.dir), 'cache'));
   const view = {
     configDir: join(project.dir, folder),
     processes: processesOf({ command: 'true', ...(app.url && { command: undefined }), ...app }, undefined),
     outputDirs: [],
+    packages,
     memory: new RunMemory(randomUUID()),
   };
   return {
-    async side(revision?: Revision, instrument?: string[]) {
+    async side(revision?: Revision, instrument?: string[], worker = 0) {
       const source = await resolve(view, revision, instrument);
-      const plans = await prepare(view, source, () => {});
+      const plans = await planRevision(view, source, { worker });
       const { cwd } = plans[0]!;
       return {
         ...plans[0]!,
