@@ -5,7 +5,8 @@ Example:
   holdframe init          in the folder that your app starts from
   npx playwright test     see that the first spec passes
 
-It reads the project to guess how the app starts. It runs none of its code, and changes no existing file.`;
+If the Playwright config has a webServer, that starts the app and no config is written. Otherwise init reads the
+project to guess how the app starts. It runs none of its code, and changes no existing file.`;
 
 export function addInit(program: Command): void {
   program

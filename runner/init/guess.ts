@@ -1,23 +1,17 @@
-import type { Project } from './project.js';
-
-/** How the app seems to start. */
-export interface Guess {
-  /** What was found: `Vite, from the "dev" script`. */
-  found: string;
-  /** A shell command. */
-  command: string;
-  /** The port is added to the command after this. Without it, the app must read `PORT`. */
-  portFlag?: string;
-  setup?: string;
-  /** It compiles as it starts, into files that two copies would fight over. */
-  slow?: boolean;
-  advice?: string;
-}
+import { portAdvice, READS_PORT, type Guess, type Project } from './project.js';
+import { guessPython } from './python.js';
 
 /** Development servers that take their port from a flag. */
 const DEV_SERVERS = [
   { name: 'Vite', runs: /(?:^|\s)vite(?!\S)(?! +(?:build|preview))/, direct: 'vite', portFlag: '--strictPort --port ' },
-  { name: 'Next.js', runs: /(?:^|\s)next(?!\S)(?! +(?:build|start|lint))/, direct: 'next dev', slow: true },
+  // It refuses its own scripts and socket to a page at any host but the one that it was given, so the page would not hydrate.
+  {
+    name: 'Next.js',
+    runs: /(?:^|\s)next(?!\S)(?! +(?:build|start|lint))/,
+    direct: 'next dev',
+    portFlag: '--hostname 127.0.0.1 --port ',
+    slow: true,
+  },
   { name: 'Nuxt', runs: /\bnux[ti] dev\b/, direct: 'nuxt dev', slow: true },
   { name: 'Astro', runs: /\bastro dev\b/, direct: 'astro dev', slow: true },
   { name: 'React Router', runs: /\breact-router dev\b/, direct: 'react-router dev', slow: true },
@@ -27,12 +21,10 @@ const DEV_SERVERS = [
 const NODE_ENTRIES = ['server', 'src/server', 'server/index', 'app', 'index', 'src/index'].flatMap((name) =>
   ['js', 'mjs', 'cjs'].map((extension) => `${name}.${extension}`),
 );
-const PYTHON_ENTRIES = ['server.py', 'app.py', 'main.py', 'app/main.py', 'src/main.py'];
-const READS_PORT = 'The app must listen on the port in the PORT environment variable.';
 
 export function guessApp(project: Project): Guess {
-  const backend = python(project) ?? go(project);
-  const front = devServer(project);
+  const backend = guessPython(project) ?? go(project);
+  const front = laravel(project) ?? devServer(project);
   if (front && backend) {
     const advice = `There is also ${backend.found}. If the page needs it, add it under \`app.services\`.`;
     return { ...front, advice };
@@ -85,29 +77,18 @@ function nodeFile(project: Project): Guess | undefined {
   return { found: `a Node server in ${file}`, command: `node ${file}`, advice: portAdvice(project, file) };
 }
 
-function python(project: Project): Guess | undefined {
-  const tool = project.has('uv.lock') ? 'uv' : project.has('poetry.lock') ? 'poetry' : undefined;
-  const run = tool ? `${tool} run python` : 'python3';
-  const advice = tool ? undefined : 'Activate your virtual environment first, if you have one.';
-  if (project.has('manage.py')) {
-    return {
-      found: 'Django, from manage.py',
-      command: `${run} manage.py runserver --noreload`,
-      portFlag: '127.0.0.1:',
-      advice,
-    };
-  }
-  const files = PYTHON_ENTRIES.filter((entry) => project.has(entry));
-  for (const file of files) {
-    const [, name, framework] = /^(\w+)(?::.*)? *= *(FastAPI|Starlette|Flask)\(/m.exec(project.read(file) ?? '') ?? [];
-    if (!framework) continue;
-    const target = `${file.replace(/\.py$/, '').replaceAll('/', '.')}:${name}`;
-    const command = framework === 'Flask' ? `${run} -m flask --app ${target} run` : `${run} -m uvicorn ${target}`;
-    return { found: `${framework}, from ${file}`, command, portFlag: '--port ', advice };
-  }
-  const [file] = files;
-  if (!file) return undefined;
-  return { found: `a Python program in ${file}`, command: `${run} ${file}`, advice: portAdvice(project, file) };
+/** Its "dev" script starts Vite, which serves only the assets. */
+function laravel(project: Project): Guess | undefined {
+  if (!project.has('artisan')) return undefined;
+  const build = project.script('build') ? ` && ${project.packageManager()} run build` : '';
+  return {
+    found: 'Laravel, from artisan',
+    // Without --no-reload, it keeps most variables from the app and serves one request at a time.
+    command: 'PHP_CLI_SERVER_WORKERS=8 php artisan serve --no-reload',
+    portFlag: '--port=',
+    setup: `composer install --no-interaction${build}`,
+    advice: 'A copy of a revision has no file that git ignores. If the database is one, create it in `setup`.',
+  };
 }
 
 function go(project: Project): Guess | undefined {
@@ -127,12 +108,8 @@ function go(project: Project): Guess | undefined {
 function standIn(): Guess {
   const server = `require('http').createServer((_, res) => res.end('Set app.command')).listen(process.env.PORT)`;
   return {
-    found: 'nothing that starts a server, so a stand-in runs for now',
+    found: 'none: init cannot tell how this app starts, so a stand-in runs for now',
     command: `node -e "${server}"`,
     advice: `Set \`app.command\` to what starts your app. ${READS_PORT}`,
   };
-}
-
-function portAdvice(project: Project, file: string | undefined): string | undefined {
-  return file && /\bPORT\b/.test(project.read(file) ?? '') ? undefined : READS_PORT;
 }

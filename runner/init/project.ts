@@ -6,6 +6,22 @@ import { HoldframeError, messageOf } from '../../server/model/errors.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
+/** How the app seems to start. */
+export interface Guess {
+  /** What was found: `Vite, from the "dev" script`. */
+  found: string;
+  /** A shell command. */
+  command: string;
+  /** The port is added to the command after this. Without it, the app must read `PORT`. */
+  portFlag?: string;
+  setup?: string;
+  /** It compiles as it starts, into files that two copies would fight over. */
+  slow?: boolean;
+  advice?: string;
+}
+
+export const READS_PORT = 'The app must listen on the port in the PORT environment variable.';
+
 interface Manifest {
   scripts?: Record<string, unknown>;
   packageManager?: unknown;
@@ -37,7 +53,8 @@ export class Project {
 
   read(file: string): string | undefined {
     if (!this.has(file) || !statSync(join(this.dir, file)).isFile()) return undefined;
-    return readFileSync(join(this.dir, file), 'utf8').replace(/^\ufeff/, '');
+    const bytes = readFileSync(join(this.dir, file));
+    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
   }
 
   list(folder: string): string[] {
@@ -85,4 +102,8 @@ export class Project {
     const { status, stdout } = spawnSync('git', args, { cwd: this.dir, encoding: 'utf8' });
     return status === 0 ? stdout.trim() : undefined;
   }
+}
+
+export function portAdvice(project: Project, file: string | undefined): string | undefined {
+  return file && /\bPORT\b/.test(project.read(file) ?? '') ? undefined : READS_PORT;
 }

@@ -1,4 +1,4 @@
-import type { Guess } from './guess.js';
+import type { Guess } from './project.js';
 
 /** Where the specs go, and how they are told from other tests. */
 export interface Layout {
@@ -16,7 +16,7 @@ export function configText({ testDir, suffix }: Layout, guess: Guess, before: st
     `  testDir: ${literal(testDir)},`,
     suffix !== '.spec.ts' && `  testMatch: '**/*${suffix}',`,
     slow &&
-      `  // Two development servers in one folder would share their build files.\n  workers: 1,\n  timeout: 120_000,`,
+      `  // Each further worker would start a development server of its own, in a copy.\n  workers: 1,\n  timeout: 120_000,`,
     `  use: {`,
     `    app: {`,
     setup && `      // Runs once for each revision.\n      setup: ${literal(setup)},`,
@@ -37,8 +37,12 @@ function literal(text: string): string {
   return /['\\]/.test(text) ? JSON.stringify(text) : `'${text}'`;
 }
 
-export const FIRST_SPEC = `import { expect, test } from 'holdframe';
-
+/** `before` is for a spec whose config has no revisions, and `home` for one whose config has no `baseURL`. */
+export const firstSpec = ({
+  before,
+  home = '/',
+}: { before?: string; home?: string } = {}): string => `import { expect, test } from 'holdframe';
+${before ? `\n// The revision with the bug: a git ref, or a folder. \`--before\` overrides it.\ntest.use({ revisions: { before: ${literal(before)} } });\n` : ''}
 // This spec shows that holdframe can start your app and hold its traffic. It should pass on both revisions, which is
 // what @guard says. Take the tag off when you make it reproduce a bug.
 test('the page opens after its response was held', { tag: '@guard' }, async ({ page, gateway, evidence }) => {
@@ -46,7 +50,7 @@ test('the page opens after its response was held', { tag: '@guard' }, async ({ p
   const held = gateway.holdResponse({ url: '/' });
 
   // 2. Use the app until the barrier holds something.
-  const opening = page.goto('/');
+  const opening = page.goto(${literal(home)});
   await held.reached();
 
   // 3. Make the other half of the race happen here: a click, backend.restart(), tab.freeze(). Then release.
