@@ -1,122 +1,80 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import type { Scenario } from '../../runner/results.js';
 import { createProject } from '../support/project.js';
-import { byTitle, config, proven, spec, tiny, verdicts } from './tiny.js';
+import { byTitle, config, proven, REVISIONS, spec, tiny, verdicts } from './tiny.js';
 
-const SPECS = `
-${proven('fixed')}
-const checking = (holds) => async ({ page, evidence }, { repeatEachIndex }) => {
-  const old = await isOld(page);
-  await evidence.check('it holds', () => holds(old, repeatEachIndex));
-};
-test('fails on both', checking(() => false));
-test('fails after', checking((old) => old));
-test('passes on both', checking(() => true));
-test('a guard', { tag: '@guard' }, checking(() => true));
-test('fails once', checking((old, repeat) => !old || repeat > 0));
-test('fails in two ways', async ({ page, evidence }, { repeatEachIndex }) => {
-  const old = await isOld(page);
-  await evidence.check('check ' + repeatEachIndex, () => !old);
-});
-test('breaks once', async ({ page, evidence }, { repeatEachIndex }) => {
-  const old = await isOld(page);
-  if (!old && repeatEachIndex > 0) throw new Error('no such button');
-  await evidence.check('it is new', () => !old);
-});
-test('skips itself after', async ({ page, evidence }) => {
-  const old = await isOld(page);
-  test.skip(!old, 'not here');
-  await evidence.check('it is new', () => !old);
-});
-test.skip('skipped', () => {});
-`;
+const WITH_LOGIN = `projects: [{ name: 'login', testMatch: 'login.js' },
+  { name: 'main', dependencies: ['login'], use: { viewport: { width: 320, height: 200 } } }],`;
+const logged = (word: string) => `(await import('node:fs')).appendFileSync('log', '${word} ')`;
 
-describe('one run with every verdict', () => {
-  const project = createProject(tiny(SPECS));
+describe('a call that proves one spec and guards another', () => {
+  const project = createProject(
+    tiny(
+      `test.use({ ${REVISIONS} });
+      ${proven('fixed')}
+      test('a guard', { tag: '@guard' }, () => expect(1).toBe(1));
+      test.skip('skipped', () => {});`,
+      {
+        'playwright.config.js': 'throw new Error("holdframe.config.js comes first");',
+        'holdframe.config.js': config('', `globalSetup: './global.js', ${WITH_LOGIN}`),
+        'global.js': `export default async () => ${logged('global')};`,
+        'login.js': spec(`test('sign in', async () => ${logged('login')});`),
+        'b.spec.js': spec(`test('has no before', () => {});`),
+        'c.spec.js': `import { test } from '@playwright/test'; test('plain', () => {});`,
+        'step.md': 'earlier step\n',
+      },
+    ),
+  );
   let run: { exitCode?: number; all: string };
-  let scenarios: Record<string, Scenario>;
   beforeAll(async () => {
-    project.write({ 'step.md': 'earlier step\n' });
-    run = await project.holdframe(['prove', '--repeat', '2'], {
-      env: { GITHUB_STEP_SUMMARY: project.path('step.md') },
-    });
-    expect(project.has('artifacts/latest/results.json'), run.all).toBe(true);
-    scenarios = byTitle(project.results());
+    const env = { GITHUB_STEP_SUMMARY: project.path('step.md') };
+    run = await project.holdframe(['prove', '--repeat', '2', '--project', 'main'], { env });
+    expect(run.exitCode, run.all).toBe(0);
   });
 
-  test('gives each spec the first verdict that fits, and exits 1', () => {
-    expect(verdicts(project.results())).toEqual({
-      fixed: 'proven',
-      'fails on both': 'not-fixed',
-      'fails after': 'regressed',
-      'passes on both': 'not-reproduced',
-      'a guard': 'guarded',
-      'fails once': 'flaky',
-      'fails in two ways': 'flaky',
-      'breaks once': 'broken',
-      'skips itself after': 'skipped',
-      skipped: 'skipped',
-    });
-    expect(run.exitCode).toBe(1);
+  test('exits 0 with the rest skipped on both sides, and runs set-up once a side without a verdict', () => {
+    const skipped = { skipped: 'skipped', 'has no before': 'skipped', plain: 'skipped' };
+    expect(verdicts(project.results())).toEqual({ fixed: 'proven', 'a guard': 'guarded', ...skipped });
+    expect(byTitle(project.results())['has no before']!.reason).toBe('no before revision');
+    expect(project.read('log')).toBe('global login global login ');
   });
 
-  test('says why', () => {
-    expect(scenarios['fails once']!.reason).toBe('before: 1 of 2 failed "it holds" first, 1 of 2 passed');
-    expect(scenarios['breaks once']!.reason).toMatch(/^after: .*no such button/);
-    expect(scenarios['skips itself after']!.reason).toBe('after: not here');
-    expect(run.all).toMatch(/proven +small +2 failed +2 passed +fixed\n +before fails: it is new/);
+  test('says what failed, and that no race was staged', () => {
+    expect(run.all).toMatch(/proven +main +2 failed +2 passed +fixed\n +before fails: it is new\n +note: No race was/);
+    for (const file of ['summary.md', 'report.html']) {
+      expect(project.read(`artifacts/latest/${file}`)).toContain('No race was staged');
+    }
   });
 
   test('keeps every run, with its shots, its timeline and a diff', () => {
-    const { before, after, diffs, ...named } = scenarios.fixed!;
-    expect(named).toMatchObject({ file: 'a.spec.js', project: 'small', viewport: { width: 320, height: 200 } });
+    const { before, after, diffs, ...named } = byTitle(project.results()).fixed!;
+    expect(named).toMatchObject({ file: 'a.spec.js', project: 'main', viewport: { width: 320, height: 200 } });
     expect(before.runs.map((one) => one.outcome)).toEqual(['check-failed', 'check-failed']);
     expect(after.runs.map((one) => one.checks)).toMatchObject([[{ passed: true }], [{ passed: true }]]);
     expect(diffs).toMatchObject([{ name: 'the page' }]);
     expect(diffs[0]!.pixels).toBeGreaterThan(0);
     const paths = [...before.runs, ...after.runs].flatMap(({ shots, timeline }) => [shots[0]!.path, timeline!]);
-    for (const path of [...paths, diffs[0]!.path, 'report.html', 'summary.md']) {
-      expect(project.has(`artifacts/latest/${path}`), path).toBe(true);
-    }
+    for (const path of [...paths, diffs[0]!.path]) expect(project.has(`artifacts/latest/${path}`), path).toBe(true);
   });
 
   test('adds to GITHUB_STEP_SUMMARY', () => {
-    expect(project.read('step.md')).toMatch(/^earlier step\n\n## holdframe: 1 broken, 1 regressed/);
+    expect(project.read('step.md')).toMatch(/^earlier step\n\n## holdframe: .*1 proven/);
   });
 });
 
-test('exits 0 when the rest is skipped on both sides, and runs set-up once a side without a verdict', async () => {
-  const logged = (word: string) => `(await import('node:fs')).appendFileSync('log', '${word} ')`;
+test('a failed dependency project proves nothing', async () => {
   const project = createProject(
-    tiny(
-      `test.use({ revisions: { before: { env: { STATE: 'old' } }, after: { env: { STATE: 'new' } } } });
-      test.describe('in order', () => { ${proven('first')} ${proven('second')} });`,
-      {
-        'playwright.config.js': 'throw new Error("holdframe.config.js comes first");',
-        'holdframe.config.js': config(
-          '',
-          `globalSetup: './global.js',
-          projects: [{ name: 'login', testMatch: 'login.js' }, { name: 'main', dependencies: ['login'] }],`,
-        ),
-        'global.js': `export default async () => ${logged('global')};`,
-        'login.js': spec(`test('sign in', async () => ${logged('login')});`),
-        'b.spec.js': spec(proven('has no before')),
-        'c.spec.js': `import { test } from '@playwright/test'; test('plain', () => {});`,
-      },
-    ),
+    tiny(proven('fixed'), {
+      'playwright.config.js': config(REVISIONS, WITH_LOGIN),
+      'login.js': spec(`test('sign in', () => { throw new Error('wrong password'); });`),
+    }),
   );
-  const run = await project.holdframe(['prove', '--repeat', '1']);
+  const run = await project.holdframe(['prove', '--repeat', '1', '--project', 'main']);
 
-  expect(run.exitCode, run.all).toBe(0);
-  const results = project.results();
-  expect(verdicts(results)).toEqual({
-    first: 'proven',
-    second: 'proven',
-    'has no before': 'skipped',
-    plain: 'skipped',
+  expect(run.exitCode, run.all).toBe(1);
+  expect(project.results()).toMatchObject({
+    errors: [expect.stringMatching(/^before: .*wrong password/), expect.stringMatching(/^after: /)],
+    scenarios: [{ verdict: 'broken' }],
   });
-  expect(byTitle(results)['has no before']!.reason).toBe('no before revision');
-  expect(project.read('log')).toBe('global login global login ');
 });
 
 test('proves a git ref against the working tree, with a Python server', async () => {

@@ -1,6 +1,7 @@
+// What holdframe reads from Playwright's messages and steps, each case as a real test.
 import { beforeAll, expect, test } from 'vitest';
 import { createProject } from '../support/project.js';
-import { recordsOf, type Ran } from './records.js';
+import { recordsOf, type Ran } from '../evidence/records.js';
 
 const inCheck = (body: string) => `await evidence.check('it holds', async () => { ${body} });`;
 const FAILS = inCheck('return false;');
@@ -75,6 +76,21 @@ const BROKEN: Record<string, [string, string]> = {
     inCheck(`await expect(await tab.watch('p')).toAlways(() => null.length);`),
     'null',
   ],
+  'an expect with no matcher': [inCheck('return expect(1);'), 'no matcher'],
+  'a matcher that is not called': [inCheck(`return expect(${P}).toBeVisible;`), 'without calling'],
+  'a check that is not awaited': [
+    `void evidence.check('late', () => expect.poll(() => 1).toBe(2));`,
+    'ended before the check "late"',
+  ],
+  'an assertion that its check does not await': [
+    inCheck(`void expect(${P}).toHaveText('other').catch(() => {});`),
+    'ended before the check "it holds"',
+  ],
+  'a click that outlasts the test': [
+    `test.setTimeout(Date.now() - test.info()._startWallTime + 500); await page.locator('.gone').click();`,
+    "Click locator('.gone') never finished",
+  ],
+  'a @guard with no assertion': ['', 'made no check'],
   'a freeze that takes no effect': [
     `const session = await page.context().newCDPSession(page);
      await session.send('Emulation.setFocusEmulationEnabled', { enabled: true });
@@ -95,6 +111,13 @@ const BROKEN: Record<string, [string, string]> = {
 
 const OTHERS: Record<string, string> = {
   passes: `${inCheck('await expect.poll(() => count++).toBe(1);')} await tab.freeze(); await tab.thaw({ awayMs: 2000 });`,
+  'a @guard with a bare expect': 'expect(1).toBe(1);',
+  'a @guard with node:assert': inCheck('assert.ok(1); return null;'),
+  'types passwords': `
+    await page.setContent('<input id=a type=password><input id=b type=password readonly>');
+    await page.locator('#a').fill('typed-first');
+    ${inCheck(`expect(await page.locator('#a').inputValue()).toBe('');`)}
+    await page.locator('#b').fill('typed-second', ${SOON}).catch((error) => evidence.check('b', () => assert.fail(error.message + ' typed-second')));`,
   skips: inCheck(`test.skip(true, 'not today');`),
   'goes on': `${FAILS} await evidence.check('next', () => true); await evidence.shot('end');`,
   'is too wide': `await page.goto(url); await page.setContent('<p style="width: 2000px">wide</p>');`,
@@ -131,7 +154,11 @@ const project = createProject({
     test.afterEach(({}, info) => { if (info.status === 'failed') info.expectedStatus = 'failed'; });
     ${Object.entries(bodies)
       .map(([title, body]) => `test(${JSON.stringify(title)}, async ({ page, tab, evidence }) => { ${body} });`)
-      .join('\n')}`,
+      .join('\n')}
+    test.describe(() => {
+      test.use({ viewport: { width: 390, height: 844 }, isMobile: true });
+      test('has no viewport tag', ({ page }) => page.goto(url));
+    });`,
 });
 
 let ran: Record<string, Ran>;
@@ -176,10 +203,11 @@ test('a bad frame is recorded', () => {
   expect(timeline.map(({ kind }) => kind)).toContain('bad-frame');
 });
 
-test('a page that is wider than its viewport gets a warning', async () => {
+test('a page that is wider than its viewport gets a warning', () => {
   expect(ran['is too wide']!.record.warnings).toEqual([expect.stringMatching(/20\d\d px wide.*1440 px\.$/)]);
-  const phone = await recordsOf(project, ['--project=phone', '--grep=has secrets']);
-  expect(phone['has secrets']!.record.warnings).toEqual([expect.stringMatching(/980 px wide.*<meta name="viewport"/)]);
+  expect(ran['has no viewport tag']!.record.warnings).toEqual([
+    expect.stringMatching(/980 px wide.*<meta name="viewport"/),
+  ]);
 });
 
 test('the record has page errors, and no secret or path', () => {
@@ -190,29 +218,12 @@ test('the record has page errors, and no secret or path', () => {
   expect(JSON.stringify(record)).not.toMatch(/in-query|in-header|sk-planted|holdframe-test-|user-agent/);
 });
 
-test('a race that was not staged, or a backend that died, makes a failed check broken', async () => {
-  const spec = (title: string, body: string) =>
-    `test('${title}', async ({ page, gateway, evidence }) => { await page.goto('/'); ${body} });`;
-  const withApp = createProject({
-    'server.js': `import { createServer } from 'node:http';
-      createServer(({ url }, response) => (url === '/die' ? process.exit(3) : response.end('up'))).listen(process.env.PORT, '127.0.0.1');`,
-    'playwright.config.js': `import { defineConfig } from 'holdframe';
-      export default defineConfig({ use: { app: { command: 'node server.js' } }, projects: [{ name: 'one' }] });`,
-    'app.spec.js': [
-      `import { test, expect } from 'holdframe';`,
-      spec('armed before', `gateway.holdRequest('/never'); ${FAILS}`),
-      spec('armed after', `${FAILS} gateway.holdRequest('/never');`),
-      spec('optional', `gateway.holdRequest('/never', { optional: true }); ${FAILS}`),
-      spec('no check', `gateway.holdRequest('/never');`),
-      spec('died', `${FAILS} await page.goto('/die').catch(() => {}); await new Promise(() => {});`),
-    ].join('\n'),
-  });
-  const outcomes = Object.entries(await recordsOf(withApp)).map(([title, { record }]) => [title, record.outcome]);
-  expect(Object.fromEntries(outcomes)).toEqual({
-    'armed before': 'broken',
-    'armed after': 'check-failed',
-    optional: 'check-failed',
-    'no check': 'broken',
-    died: 'broken',
-  });
+test.each(['a @guard with a bare expect', 'a @guard with node:assert'])('%s passes', (title) => {
+  expect(ran[title]!.record.outcome).toBe('passed');
+});
+
+test('what is typed into a password field is a secret, whether the fill works or fails', () => {
+  const [filled, refused] = ran['types passwords']!.record.checks;
+  expect(filled!.message).toContain('Received: "[redacted]"');
+  expect(refused!.message).toMatch(/fill\(…\).* \[redacted]$/s);
 });
