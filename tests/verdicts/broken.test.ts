@@ -92,6 +92,16 @@ const BROKEN: Record<string, [RegExp, Parts, (Parts | Parts[])?]> = {
   ],
 
   'a check that after never made': [/^after: It never made the check "it holds"/, {}, { checks: [passed(300, 'b')] }],
+  'a second check of the same name that after never made': [
+    /^after: It never made the check/,
+    {
+      checks: [
+        { ...passed(250), line: 5 },
+        { ...failed(300), line: 7 },
+      ],
+    },
+    { checks: [{ ...passed(250), line: 5 }] },
+  ],
   'a fix that throws in every run, with other ids': [
     /^after: .*TypeError: no row a1\n.*allowPageErrors/,
     {},
@@ -131,6 +141,15 @@ const HONEST: Record<string, [Parts, (Parts | Parts[])?]> = {
     NO_FAULT,
   ],
   'an after that fails an earlier check and stops': [{}, { checks: [{ ...failed(250), name: 'b' }] }],
+  'a loop of checks over fewer rows after': [
+    {
+      checks: [
+        { ...passed(250), line: 5 },
+        { ...failed(300), line: 5 },
+      ],
+    },
+    { checks: [{ ...passed(250), line: 5 }] },
+  ],
   'an error that before has too, at any time': [throws(10, 'TypeError: no row z9'), throws(250)],
   'an error in only some runs of after': [{}, [throws(250), {}]],
   'an error ahead of the fault, or past the check': [
