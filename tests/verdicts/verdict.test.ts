@@ -34,7 +34,11 @@ test.each<[string, string, Verdict, string?]>([
 function scenario(before: string, after: string, addedWidth?: boolean): Scenario {
   const sides = { before: runs(before), after: runs(after) };
   return {
-    ...{ title: 't', titlePath: ['t'], file: 'a.spec.ts', project: '', viewport: { width: 390, height: 844 } },
+    title: 't',
+    titlePath: ['t'],
+    file: 'a.spec.ts',
+    project: '',
+    viewport: { width: 390, height: 844 },
     ...verdictOf(sides, false),
     before: { revision: { label: '' }, runs: sides.before },
     after: { revision: { label: '' }, runs: sides.after },
