@@ -1,57 +1,98 @@
-import { InvalidArgumentError, Option, type Command } from 'commander';
-import { FAULTS, UNTIL, type Fault } from '../../fixtures/schedule/schedule.js';
+import { InvalidArgumentError, type Command } from 'commander';
+import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/oracle.js';
+import { FAULT_NAMES, FAULTS, MILD_FAULTS } from '../../fixtures/schedule/faults/index.js';
+import { UNTIL } from '../../fixtures/schedule/step.js';
 import { interruptible } from '../exit.js';
-import type { ExploreCall } from '../search/call.js';
-import { addSelection, parseCount, parseText, selectionOf, type SelectionFlags } from './options.js';
+import type { ExploreCall } from '../explore/call.js';
+import { addSelection, parseCount, parseShard, parseText, selectionOf, type SelectionFlags } from './options.js';
+
+const UNITS = { h: 3_600_000, m: 60_000, s: 1000 };
 
 const HELP = `
-A journey is a spec with checks and no barriers. It runs in the first project, unless --project names others.
+It runs the first Chromium project, unless --project names others. A plain Playwright suite gets the mild faults, every
+oracle and 10 minutes. Where a selected spec uses holdframe's \`test\`, it gets delay, no oracle and 100 runs.
 
-Faults:
-  delay    hold a delivery until everything else is quiet
-  cut      cut a stream at a frame
-  lose     lose a response after the server has acted
-  restart  hold a delivery, and restart the backend
-  freeze   hold a delivery, freeze the tab with its connections cut, and thaw it once quiet
-  split    deliver in two parts, divided inside a character or a line end
+Faults (mild: ${MILD_FAULTS.join(', ')}):
+${FAULT_NAMES.map((name) => `  ${name.padEnd(9)} ${FAULTS[name].summary}`).join('\n')}
+
+Oracles: ${ORACLE_NAMES.join(', ')}
 
 Examples:
-  holdframe explore journey                      delay each delivery in turn
-  holdframe explore journey --revision v1.4 --faults restart,freeze
-  holdframe explore journey --faults cut,lose --depth 2 --budget 500 --seed 7
+  holdframe explore                                   search the whole suite
+  holdframe explore chat --faults all --depth 2 --first --time 5m
+  holdframe explore --oracles all,-reload --reset 'npm run db:seed'
+  holdframe explore --time 30m --shard 1/4 --out shards/1
 
 Exit code:
   0  nothing found
   1  findings
-  2  a wrong call, or the journey fails by itself`;
+  2  a wrong call, no point to try, or a journey that fails by itself`;
 
 export function addExplore(program: Command): void {
-  const faults = new Option('--faults <list>', 'what may go wrong, with commas between').argParser(parseFaults);
   const command = program
     .command('explore')
-    .description('rerun plain journeys under other schedules until a check fails')
-    .option('--revision <revision>', 'the one to search (default: `revisions.after`, or the working tree)', parseText)
-    .addOption(faults.default(['delay'], 'delay'))
+    .description('rerun tests under faults until one shows a race, and hand back its proof')
+    .option('--faults <list>', 'what may go wrong: mild, all, or names with commas between', parseFaults)
+    .option('--oracles <list>', 'what counts as wrong: all, none, or names; -NAME leaves one out', parseOracles)
     .option('--depth <n>', 'the most faults in one run', parseCount, 1)
-    .option('--budget <runs>', 'the most scheduled runs; baselines and confirmations are extra', parseCount, 100)
-    .option('--seed <n>', 'chooses among the schedules of more than one fault', parseSeed, 1)
-    .option('--quiet-ms <ms>', 'a hold ends once nothing has moved for this long', parseCount, UNTIL.quietMs)
+    .option('--time <duration>', 'start no run after this long, such as 90s, 10m or 1h', parseDuration)
+    .option('--budget <runs>', 'the most scheduled runs; baselines and confirmations are extra', parseCount)
     .option('--first', 'stop at the first confirmed finding')
+    .option('--resume', 'go on where the last call with this --out stopped, if the code is the same')
+    .option('--reset <command>', "a shell command that resets the app's data before each run", parseText)
+    .option('--allow-remote', 'search an app that is not on this machine, and repeat its writes there')
+    .option('--accept <file>', 'known findings, which do not count (default: holdframe-accepted.json)', parseText)
+    .option('--revision <revision>', 'the one to search (default: `revisions.after`, or the working tree)', parseText)
+    .option('--seed <n>', 'chooses among the schedules of unrelated faults', parseSeed, 1)
+    .option('--quiet-ms <ms>', 'a hold ends once nothing has moved for this long', parseCount, UNTIL.quietMs)
+    .option('--no-recording', 'make no film, and no picture at a second width')
     .option('--out <dir>', 'where the findings go', parseText, 'artifacts/explore');
   addSelection(command)
+    .option('--shard <current/total>', 'search one part of the tests; `holdframe merge` joins the parts', parseShard)
     .addHelpText('after', HELP)
     .action(async (filters: string[], flags: SelectionFlags & Omit<ExploreCall, 'selection'>) => {
       const call = { ...flags, selection: selectionOf(filters, flags) };
-      const { explore } = await import('../search/explore.js');
+      const { explore } = await import('../explore/explore.js');
       process.exitCode = await interruptible((signal) => explore(call, signal));
     });
 }
 
-function parseFaults(text: string): Fault[] {
-  const names = text.split(',').map((name) => name.trim());
-  const unknown = names.find((name) => !FAULTS.includes(name as Fault));
-  if (unknown !== undefined) throw new InvalidArgumentError(`'${unknown}' is not a fault. Use ${FAULTS.join(',')}.`);
-  return FAULTS.filter((fault) => names.includes(fault));
+export function parseFaults(text: string): ExploreCall['faults'] {
+  const list = parseList(text, 'a fault', FAULT_NAMES, { mild: MILD_FAULTS, all: FAULT_NAMES });
+  if (list.length === 0) throw new InvalidArgumentError('That leaves no fault.');
+  return { list, named: !/\ball\b/.test(text) };
+}
+
+export function parseOracles(text: string): OracleName[] {
+  return parseList(text, 'an oracle', ORACLE_NAMES, { all: ORACLE_NAMES, none: [] });
+}
+
+/** Names and groups add, and with a `-` take away. A list that starts by taking away starts from all. */
+function parseList<Name extends string>(
+  text: string,
+  noun: string,
+  names: readonly Name[],
+  groups: Record<string, readonly Name[]>,
+): Name[] {
+  const chosen = new Set(text.trim().startsWith('-') ? names : []);
+  for (const item of text.split(',').map((one) => one.trim())) {
+    const word = item.replace(/^-/, '');
+    const meant = Object.hasOwn(groups, word) ? groups[word]! : names.filter((name) => name === word);
+    if (meant.length === 0 && !Object.hasOwn(groups, word)) {
+      throw new InvalidArgumentError(
+        `'${word}' is not ${noun}. Use ${names.join(',')}, or ${Object.keys(groups).join(' or ')}.`,
+      );
+    }
+    for (const name of meant) chosen[word === item ? 'add' : 'delete'](name);
+  }
+  return names.filter((name) => chosen.has(name));
+}
+
+export function parseDuration(text: string): number {
+  const parts = /^(\d+(\.\d+)?[hms])+$/.test(text) ? text.match(/[\d.]+[hms]/g)! : [];
+  const ms = parts.reduce((sum, part) => sum + parseFloat(part) * UNITS[part.at(-1) as keyof typeof UNITS], 0);
+  if (ms === 0) throw new InvalidArgumentError('Use a time with its unit, such as 90s, 10m or 1h30m.');
+  return ms;
 }
 
 function parseSeed(text: string): number {

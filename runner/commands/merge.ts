@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Command } from 'commander';
 import { interruptible } from '../exit.js';
 import type { Destination } from '../output/publish.js';
@@ -10,17 +12,28 @@ Example:
   holdframe prove --before main --shard 2/2 --out shards/2
   holdframe merge shards/1 shards/2 --out artifacts/latest
 
-The exit code is that of one \`prove\` over all the specs, or 2 for a missing, repeated or mismatched shard.`;
+The exit code is that of one call over all the specs, or 2 for a missing, repeated or mismatched shard.`;
 
 export function addMerge(program: Command): void {
   program
     .command('merge')
-    .description('join the output of `prove --shard` runs into one')
+    .description('join the output of `prove --shard` or `explore --shard` runs into one')
     .argument('<dir...>', 'the --out folder of every shard')
-    .option('--out <dir>', 'where the joined evidence goes', parseText, 'artifacts/latest')
+    .option(
+      '--out <dir>',
+      'where the joined evidence goes; for a search, artifacts/explore',
+      parseText,
+      'artifacts/latest',
+    )
     .addOption(assetsUrlOption())
     .addHelpText('after', HELP)
-    .action(async (dirs: string[], destination: Destination) => {
+    .action(async (dirs: string[], destination: Destination, command: Command) => {
+      if (dirs.some((dir) => existsSync(join(dir, 'findings.json')))) {
+        const { mergeSearches } = await import('../explore/merge.js');
+        const isDefault = command.getOptionValueSource('out') === 'default';
+        process.exitCode = await mergeSearches(dirs, isDefault ? undefined : destination.out);
+        return;
+      }
       const { merge } = await import('../merge/merge.js');
       process.exitCode = await interruptible((signal) => merge(dirs, destination, signal));
     });

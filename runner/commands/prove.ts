@@ -11,6 +11,7 @@ interface Flags extends SelectionFlags {
   repeat: number;
   out: string;
   schedule?: string;
+  reset?: string;
   shard?: Shard;
   headed?: boolean;
   pause?: boolean;
@@ -43,6 +44,7 @@ export function addProve(program: Command): void {
     .option('--schedule <file>', 'run the journey that this file of `holdframe explore` names, under it', parseText)
     .option('--no-recording', 'do not record the screen: no films, and proof.png from the shots alone')
     .addOption(assetsUrlOption())
+    .option('--reset <command>', "a shell command that resets the app's data before each run", parseText)
     .option('--headed', 'show the browser, with one worker')
     .option('--pause', 'headed, and stop at each barrier action until you go on');
   addSelection(command)
@@ -51,7 +53,11 @@ export function addProve(program: Command): void {
     .action(async (filters: string[], flags: Flags) => {
       const headed = flags.headed ?? flags.pause;
       if (headed) checkDisplay();
-      const call = { ...flags, selection: selectionOf(filters, flags), headed };
+      const call = {
+        ...flags,
+        selection: selectionOf(filters, flags.reset ? { ...flags, workers: '1' } : flags),
+        headed,
+      };
       const { prove } = await import('../prove/prove.js');
       process.exitCode = await interruptible((signal) => prove(call, signal));
     });

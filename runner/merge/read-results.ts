@@ -8,7 +8,7 @@ import type { Results } from '../results.js';
 // Loose objects: fields may be added within a schema, and they are passed on.
 const { looseObject: object, string, number, boolean, array } = z;
 const keyOf = <Key extends string>(table: Record<Key, unknown>): z.ZodType<Key> => z.enum(Object.keys(table) as Key[]);
-const path = string().refine(isPlainPath, 'Expected a relative path that stays inside the folder');
+export const path = string().refine(isPlainPath, 'Expected a relative path that stays inside the folder');
 
 const place = {
   tab: number().optional(),
@@ -33,7 +33,7 @@ const check = object({
   received: string().optional(),
   seen: object({ ...place, atMs: number(), durationMs: number().optional(), sentence: string().optional() }).optional(),
 });
-const run = object({
+export const run = object({
   outcome: keyOf(OUTCOMES),
   reason: string().optional(),
   checks: array(check),

@@ -24,8 +24,6 @@ export interface Narrowing {
   firstProject?: boolean;
   /** Only the specs with this title; of those, only the ones in this file, if it has any. */
   named?: { test: string; file?: string };
-  /** How many of the repeats each spec runs, by its id. One that is not listed runs none. */
-  repeats?: Record<string, number>;
 }
 
 export interface ReporterSettings {
@@ -35,14 +33,14 @@ export interface ReporterSettings {
   workersSet: boolean;
   /** Plain specs have nothing to prove without a schedule. */
   skipPlain: boolean;
+  /** Run no spec but those that are ordered. */
+  pooled: boolean;
 }
 
 /** One spec in one project. Nothing in it is scrubbed. */
 export interface Spec {
   /** The same for every repeat, side and machine. */
   id: string;
-  /** How a worker, which cannot work out the id, names it. */
-  key: string;
   /** The titles of its `describe` groups, then its own. */
   titlePath: string[];
   /** Relative to the config's folder. */
@@ -52,6 +50,8 @@ export interface Spec {
   tags: string[];
   /** Its `test` is Playwright's own, or an extension of that without holdframe's. */
   plain: boolean;
+  /** It has a schedule written into it, as a regression spec does. */
+  pinned?: boolean;
   browserName: string;
   viewport: { width: number; height: number } | null;
   redact: (string | RegExp)[];
@@ -72,6 +72,8 @@ export interface Plan {
   digest: string;
   /** Whether the config or any selected file, in any shard, names a before revision. */
   declaresBefore: boolean;
+  /** No spec of any shard uses holdframe's `test`, but for regression specs. */
+  allPlain?: boolean;
   /** Every `redact` of the config and the selected files. */
   redact: (string | RegExp)[];
   webServer?: { reused: boolean };
@@ -88,6 +90,16 @@ export interface Ending {
   record?: RunRecord;
 }
 
+/** Playwright has set everything up, and waits for orders. */
+export interface Ready {
+  workers: number;
+  /** Where it looks for specs. */
+  testDirs: { dir: string; respectsGitIgnore: boolean }[];
+}
+
+/** From the command line to a pooled Playwright. `repeat` comes back with the run, and `stem` names its TrialFiles. */
+export type Command = { holdframe: 'order'; id: string; repeat: number; stem: string } | { holdframe: 'close' };
+
 /** From the reporter, inside Playwright's process, to the command line. */
 export type Message =
   | { holdframe: 'plan'; plan: Plan }
@@ -95,4 +107,5 @@ export type Message =
   | { holdframe: 'refused'; message: string }
   | { holdframe: 'error'; message: string }
   | { holdframe: 'output'; text: string }
+  | ({ holdframe: 'ready' } & Ready)
   | { holdframe: 'end' };

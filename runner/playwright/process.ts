@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HoldframeError } from '../../server/model/errors.js';
 import { keepServers } from '../../server/process/keeper.js';
-import type { Message } from './messages.js';
+import type { Command, Message } from './messages.js';
 
 /** The first version in which a reporter can choose the tests. */
 const OLDEST_MINOR = 62;
@@ -21,7 +21,7 @@ export interface Launch {
   args: string[];
   env: Record<string, string>;
   signal: AbortSignal;
-  onMessage(message: Message): void;
+  onMessage(message: Message, reply: (command: Command) => void): void;
   onLine(line: string, stream: 'stdout' | 'stderr'): void;
 }
 
@@ -36,9 +36,11 @@ export async function launch(options: Launch): Promise<number | string> {
     stdio: ['inherit', 'pipe', 'pipe', 'ipc'],
     serialization: 'advanced',
   });
+  // An error means that it has ended, which the caller learns anyway.
+  const reply = (command: Command): void => void child.send(command, () => {});
   child.on('message', (message: Partial<Message> | null) => {
     // A server that `globalSetup` starts in that process may send messages of its own.
-    if (message?.holdframe) options.onMessage(message as Message);
+    if (message?.holdframe) options.onMessage(message as Message, reply);
   });
   for (const stream of ['stdout', 'stderr'] as const) {
     createInterface({ input: child[stream]! }).on('line', (line) => options.onLine(line, stream));

@@ -11,6 +11,7 @@ import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
 import { missingBrowser } from './browsers.js';
+import { takeOrders } from './dispatcher.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
 import { NOT_HOLDFRAME } from './outcome.js';
 import { declared, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
@@ -67,6 +68,7 @@ export default class HoldframeReporter implements Reporter {
       loaded: true,
       selected: firsts.length,
       digest: digest(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
+      allPlain: [...this.specs.values()].every(({ plain, pinned }) => plain || pinned),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],
       webServer: servers.length > 0 ? { reused: servers.some((server) => server.reuseExistingServer) } : undefined,
@@ -76,11 +78,13 @@ export default class HoldframeReporter implements Reporter {
     if (this.settings.shard ?? config.shard) testRun.skipSharding();
     if (this.settings.shard) {
       // `mode` is newer than the oldest Playwright that we support.
-      const isParallel = (test: TestCase): boolean => testRun.mode?.(test.parent) === 'parallel';
+      const isParallel = (test: TestCase): boolean =>
+        this.settings.pooled || testRun.mode?.(test.parent) === 'parallel';
       const specs = firsts.map((test) => ({ ...this.specs.get(test)!, parallel: isParallel(test) }));
       const mine = shardOf(specs, this.settings.shard);
       for (const [test, { id }] of this.specs) if (!mine.has(id)) testRun.exclude(test);
     }
+    if (this.settings.pooled) takeOrders(this.specs, config, (ready) => void send({ holdframe: 'ready', ...ready }));
     if (config.reporter.every(isReplacedOrSilent)) this.mute();
   }
 

@@ -7,9 +7,18 @@ import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { scrubberFor } from '../scrub.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
-import type { Narrowing, Shard, Spec } from './messages.js';
+import type { Command, Narrowing, Ready, Shard, Spec } from './messages.js';
 import { crossCheck, missingRun } from './outcome.js';
 import { launch } from './process.js';
+
+/** A Playwright whose workers and browsers stay alive, and run one spec for each order. */
+export interface Pool extends Ready {
+  plan: Plan;
+  /** The run comes to `onRun` under this `repeat`. */
+  order(spec: Spec, repeat: number, stem: string): void;
+  /** Lets it end. */
+  close(): void;
+}
 
 export interface PlaywrightCall {
   invocation: Invocation;
@@ -23,6 +32,8 @@ export interface PlaywrightCall {
   /** Aborting it stops Playwright. The call then rejects with its reason, once every process has ended. */
   signal: AbortSignal;
   onPlan?(plan: Plan): void;
+  /** With this, no spec runs unless it is ordered. */
+  onPool?(pool: Pool): void;
   /** Called exactly once for each repeat of each planned spec. Copy its images now: the next call deletes them. */
   onRun(spec: Spec, repeat: number, record: RunRecord): void;
   /** What specs, `globalSetup` and the user's reporters print. */
@@ -43,7 +54,13 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const listener = new Listener(call);
   const { shard, narrowing, invocation } = call;
   const skipPlain = invocation.command === 'prove' && !invocation.schedule;
-  const settings: ReporterSettings = { shard, narrowing, workersSet: workersOf(call) !== undefined, skipPlain };
+  const settings: ReporterSettings = {
+    shard,
+    narrowing,
+    workersSet: workersOf(call) !== undefined,
+    skipPlain,
+    pooled: Boolean(call.onPool),
+  };
   const exit = await launch({
     config: call.selection.config,
     args: argumentsOf(call),
@@ -56,9 +73,9 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
     },
     signal,
     onLine: (line, stream) => call.onOutput(`${line}\n`, stream),
-    onMessage: (message) => {
+    onMessage: (message, reply) => {
       try {
-        if (!signal.aborted) listener.receive(message);
+        if (!signal.aborted) listener.receive(message, reply);
       } catch (error) {
         stopper.abort(error);
       }
@@ -105,9 +122,10 @@ class Listener {
 
   constructor(private readonly call: PlaywrightCall) {}
 
-  receive(message: Message): void {
+  receive(message: Message, reply: (command: Command) => void): void {
     if (message.holdframe === 'refused') throw new HoldframeError(message.message);
     if (message.holdframe === 'plan') this.begin(message.plan);
+    else if (message.holdframe === 'ready') this.call.onPool?.(this.pool(message, reply));
     else if (message.holdframe === 'error') this.errors.push(message.message);
     else if (message.holdframe === 'output') this.call.onOutput(message.text, 'stdout');
     else if (message.holdframe === 'end') this.ended = true;
@@ -143,12 +161,20 @@ class Listener {
     return { plan, errors };
   }
 
+  private pool(ready: Ready, reply: (command: Command) => void): Pool {
+    const order: Pool['order'] = (spec, repeat, stem) => {
+      this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
+      reply({ holdframe: 'order', id: spec.id, repeat, stem });
+    };
+    return { ...ready, plan: this.plan!, order, close: () => reply({ holdframe: 'close' }) };
+  }
+
   private begin(plan: Plan): void {
     this.plan = plan;
     this.scrub = scrubberFor(plan);
-    for (const spec of plan.specs) {
-      const repeats = this.call.narrowing?.repeats?.[spec.id] ?? this.call.repeat;
-      for (let repeat = 0; repeat < repeats; repeat++) this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
+    for (const spec of this.call.onPool ? [] : plan.specs) {
+      for (let repeat = 0; repeat < this.call.repeat; repeat++)
+        this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
     }
     this.call.onPlan?.(plan);
   }

@@ -3,7 +3,6 @@ import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { browserOf } from '../../fixtures/project.js';
 import type { HoldframeOptions } from '../../fixtures/options.js';
 import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
-import { specKey } from '../../fixtures/schedule/trial.js';
 import type { Revisions } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
@@ -25,13 +24,13 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
   const namesake = config.projects.filter(({ name }) => name === project.name).indexOf(project);
   return {
     id: digest([project.name, namesake, file, titlePath]),
-    key: specKey(project.name, test.titlePath().slice(2)),
     titlePath,
     file,
     line: test.location.line,
     project: project.name,
     tags: test.tags,
     plain: isPlainTest(test),
+    pinned: declared(test, 'schedule').length > 0 || undefined,
     browserName: browserOf(Object.assign({}, ...usesOf(test))),
     addedWidth: '_addedWidth' in project.use || undefined,
     viewport: project.use.viewport ?? null,
@@ -57,11 +56,10 @@ function unwrap(value: unknown): unknown {
 }
 
 /** The tests that a narrowing leaves. */
-export function narrow(specs: Map<TestCase, Spec>, { firstProject, named, repeats }: Narrowing = {}): TestCase[] {
+export function narrow(specs: Map<TestCase, Spec>, { firstProject, named }: Narrowing = {}): TestCase[] {
   let kept = withoutSpareWidths([...specs]);
   const project = (kept.find(([, { browserName }]) => browserName === 'chromium') ?? kept[0])?.[0].parent.project();
   if (firstProject) kept = kept.filter(([test]) => test.parent.project() === project);
-  if (repeats) kept = kept.filter(([test, { id }]) => test.repeatEachIndex < (repeats[id] ?? 0));
   if (named) {
     kept = kept.filter(([, { titlePath }]) => [titlePath.at(-1), titlePath.join(' › ')].includes(named.test));
     if (kept.some(([, { file }]) => file === named.file)) kept = kept.filter(([, { file }]) => file === named.file);

@@ -9,6 +9,7 @@ export interface ProveCall {
   after?: string;
   repeat: number;
   schedule?: string;
+  reset?: string;
   out: string;
   shard?: Shard;
   headed?: boolean;
@@ -19,7 +20,7 @@ export interface ProveCall {
 
 /** The shell command that gives the same verdicts on another machine. It leaves out the shard. */
 export function commandOf(
-  { selection, before, after, repeat, schedule }: Omit<ProveCall, 'out'>,
+  { selection, before, after, repeat, schedule, reset }: Omit<ProveCall, 'out'>,
   scrub: Scrub,
 ): string {
   const { filters, config, grep, projects = [] } = selection;
@@ -28,6 +29,7 @@ export function commandOf(
     ['--after', after && portable(after, './')],
     ['--repeat', String(repeat)],
     ['--schedule', schedule && portable(schedule)],
+    ['--reset', reset],
     ['--config', config && portable(config)],
     ['--grep', grep],
     ...projects.map((project) => ['--project', project]),
@@ -44,6 +46,6 @@ function portable(path: string, prefix = ''): string {
   return /^\.\.(\/[^/]+)?$/.test(way) ? way : `./path/to/${basename(path)}`;
 }
 
-function quote(word: string): string {
+export function quote(word: string): string {
   return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }

@@ -92,6 +92,7 @@ class Proof {
         ...revisions,
         pause,
         recording: call.recording,
+        reset: call.reset,
         schedule: call.schedule && resolve(call.schedule),
       },
       narrowing: this.narrowing,

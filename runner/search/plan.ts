@@ -1,102 +1,91 @@
-import { createHash } from 'node:crypto';
-import { KINDS_OF, UNTIL, type Fault, type Step } from '../../fixtures/schedule/schedule.js';
-import type { ExploreCall } from './call.js';
-import { keyOf, type Point } from './points.js';
+import { FAULTS } from '../../fixtures/schedule/faults/index.js';
+import type { Step } from '../../fixtures/schedule/schedule.js';
+import { streamOf } from '../../fixtures/schedule/wording.js';
+import { digest } from '../../server/system/paths.js';
+import type { Journey } from './journey.js';
+import { keyOf, type Traffic } from './points.js';
+import { optionsAt, optionsOf, type Option } from './steps.js';
 
-export interface Trial<Journey> {
+/** A schedule to try. */
+export interface Candidate extends Pick<Option, 'rank' | 'sort'> {
   journey: Journey;
   steps: Step[];
 }
 
-/** Each fault at each point that it can happen to. The faults take turns, so that a small budget reaches them all. */
-export function stepsAt(points: Point[], { faults, quietMs }: Pick<ExploreCall, 'faults' | 'quietMs'>): Step[] {
-  const until = { quietMs, maxMs: quietMs + UNTIL.maxMs - UNTIL.quietMs };
-  return inTurns(
-    faults.map((action) => {
-      const fitting = points.filter(({ kind }) => KINDS_OF[action].includes(kind));
-      const ordered =
-        action === 'split'
-          ? fitting.filter(({ splittable }) => splittable).sort((a, b) => Number(b.wide) - Number(a.wide))
-          : fitting.filter(({ middle }) => !middle);
-      return ordered.map((point) => ({ ...stepAt(point, action), until }));
-    }),
-  );
-}
+/** How far back a candidate goes for each of its sort that was taken before it. */
+const FAMILIARITY = 1.25;
 
-function stepAt({ kind, at, ofPage }: Point, action: Fault): Step {
-  // Where the page calls a service, that is its backend. Where the app does, the service is a third party.
-  const service = action === 'restart' && ofPage && at.service ? { service: at.service } : {};
-  return { action, kind, at, ...service };
-}
+/** Two faults that have nothing to do with each other come after all others, in an order that the seed chooses. */
+const UNRELATED = 1000;
 
-function inTurns<T>(lists: T[][]): T[] {
-  const rounds = Math.max(0, ...lists.map((list) => list.length));
-  return Array.from({ length: rounds }, (_, round) => lists.flatMap((list) => list.slice(round, round + 1))).flat();
-}
-
-/**
- * What to try next: every single step, and then a schedule that has passed with one step more, chosen by the seed.
- * It depends on what the runs showed, and not on their timing or on the number of workers.
- */
-export class Plan<Journey extends { id: string }> {
-  readonly singles: Trial<Journey>[];
-  private taken = 0;
-  private readonly stepsOf: Map<Journey, Step[]>;
-  /** Those whose last step is at traffic that only their other steps cause, and the rest. */
-  private readonly deeper: [Ranked<Journey>[], Ranked<Journey>[]] = [[], []];
+/** What to try next. It depends on what the runs showed, and not on their timing. */
+export class Plan {
+  /** How many single steps there are, how many were left out for an equivalent one, and how many longer schedules. */
+  readonly counts = { singles: 0, equivalent: 0, deeper: 0 };
+  private readonly likely: Candidate[] = [];
+  private readonly unrelated: Candidate[] = [];
+  private readonly options = new Map<Journey, Option[]>();
   private readonly known = new Set<string>();
+  private readonly taken = new Map<string, number>();
 
   constructor(
-    journeys: [Journey, Step[]][],
     private readonly depth: number,
     private readonly seed: number,
-  ) {
-    this.stepsOf = new Map(journeys);
-    this.singles = inTurns(journeys.map(([journey, steps]) => steps.map((step) => ({ journey, steps: [step] }))));
-  }
-
-  get deeperCount(): number {
-    return this.known.size;
-  }
+  ) {}
 
   /** How many are known and untried. */
   get left(): number {
-    return Math.max(0, this.singles.length - this.taken) + this.deeper[0].length + this.deeper[1].length;
+    return this.likely.length + this.unrelated.length;
   }
 
-  /** Singles and deeper ones never share a batch: the second are made from the results of the first. */
-  take(count: number): Trial<Journey>[] {
-    const trials = this.singles.slice(this.taken, this.taken + count);
-    this.taken += trials.length;
-    if (trials.length > 0) return trials;
-    for (const list of this.deeper) list.sort((a, b) => a.rank - b.rank);
-    const [novel, usual] = this.deeper;
-    while (trials.length < count && this.left > 0) {
-      const list = usual.length === 0 || (novel.length > 0 && this.taken % 3 > 0) ? novel : usual;
-      trials.push(list.pop()!.trial);
-      this.taken++;
+  add(journey: Journey): void {
+    const options = optionsOf(journey);
+    this.options.set(journey, options);
+    for (const { step, rank, sort, equivalent } of options) {
+      const isNew = this.isNew(equivalent ?? digest([journey.spec.id, step]));
+      this.counts[isNew ? 'singles' : 'equivalent']++;
+      if (isNew) this.likely.push({ journey, steps: [step], rank, sort });
     }
-    return trials;
   }
 
-  /** Notes that a trial passed. `novel` gives the steps at the traffic that it alone had. */
-  passed({ journey, steps }: Trial<Journey>, novel: () => Step[]): void {
+  /** The likeliest one, unless its rank is beyond `most`. */
+  take(most = Infinity): Candidate | undefined {
+    const list = this.likely.length > 0 ? this.likely : this.unrelated;
+    let [best, lowest] = [-1, most];
+    list.forEach(({ rank, sort }, index) => {
+      const score = rank + FAMILIARITY * (this.taken.get(sort) ?? 0);
+      if (score < lowest) [best, lowest] = [index, score];
+    });
+    const [candidate] = best < 0 ? [] : list.splice(best, 1);
+    if (candidate?.sort) this.taken.set(candidate.sort, (this.taken.get(candidate.sort) ?? 0) + 1);
+    return candidate;
+  }
+
+  /** Adds a step to a schedule that has passed. The traffic that it alone had is the app's recovery, and comes early. */
+  passed({ journey, steps, rank }: Candidate, traffic: Traffic): void {
     if (steps.length >= this.depth) return;
     const used = new Set(steps.map(keyOf));
-    [novel(), this.stepsOf.get(journey)!].forEach((more, list) => {
-      for (const step of more.filter((other) => !used.has(keyOf(other)))) {
-        const trial = { journey, steps: [...steps, step] };
-        const names = trial.steps.map((one) => one.action + keyOf(one)).sort();
-        const digest = createHash('sha256').update(`${this.seed} ${journey.id} ${names.join()}`).digest();
-        if (this.known.has(digest.toString('base64'))) continue;
-        this.known.add(digest.toString('base64'));
-        this.deeper[list]!.push({ trial, rank: digest.readUIntBE(0, 6) });
-      }
-    });
-  }
-}
+    const longer = (options: Option[]): (Option & { steps: Step[]; id: string })[] =>
+      options.flatMap((option) => {
+        const names = [...steps, option.step].map((step) => JSON.stringify(step)).sort();
+        const id = digest([this.seed, journey.spec.id, names]);
+        if (used.has(keyOf(option.step)) || !this.isNew(id)) return [];
+        this.counts.deeper++;
+        return { ...option, steps: [...steps, option.step], id };
+      });
 
-interface Ranked<Journey> {
-  trial: Trial<Journey>;
-  rank: number;
+    const novel = journey.namer.novel(traffic);
+    const recovery = [...new Set(novel.filter(({ polled }) => !polled).map(({ at }) => streamOf(at)))].sort().join();
+    for (const { steps: more, step, rank: own, sort } of longer(optionsAt(journey, novel))) {
+      const later = own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.25);
+      this.likely.push({ journey, steps: more, rank: rank + later, sort: `${recovery} ${sort}` });
+    }
+    for (const { steps: more, id } of longer(this.options.get(journey)!)) {
+      this.unrelated.push({ journey, steps: more, rank: UNRELATED + parseInt(id.slice(0, 8), 16) / 2 ** 32, sort: '' });
+    }
+  }
+
+  private isNew(key: string): boolean {
+    return !this.known.has(key) && Boolean(this.known.add(key));
+  }
 }

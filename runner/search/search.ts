@@ -1,101 +1,169 @@
-import type { Step } from '../../fixtures/schedule/schedule.js';
-import { plural } from '../report/wording.js';
-import type { Progress } from '../terminal/progress.js';
-import { oneLine, paint } from '../terminal/text.js';
-import type { ExploreCall } from './call.js';
-import { Suspects } from './suspects.js';
+import { runBaselines, type Skipped } from './baselines.js';
 import { classify, type Reading } from './classify.js';
-import { orderOf, type Journey } from './journeys.js';
-import type { BatchRunner, Observation } from './batch-runner.js';
-import { Plan, stepsAt, type Trial } from './plan.js';
-import { READING_TONES, sentenceOf, stepsInWords } from './wording.js';
+import { isSameFinding } from './identity.js';
+import { Journey, type Named } from './journey.js';
+import { Plan, type Candidate } from './plan.js';
+import type { Runner, Seen } from './runs.js';
+import type { Settings } from './settings.js';
+import { isFinal, Suspects, type Case } from './suspects.js';
 
-/** Runs to a start of Playwright. The first batches are small, since the likeliest points come first. */
-const BATCHES = [4, 8, 16];
+/** Each run is chosen this many runs ahead, so that the plan depends on neither the workers nor their timing. */
+const LOOK_AHEAD = 12;
+
+/** Against the clock, tests are taken on this many at a time, and only their likeliest points come before the next. */
+const WAVE = 10;
+const FIRST_RANKS = 1.6;
 
 export interface Attempt {
   run: number;
-  trial: Trial<Journey>;
+  candidate: Candidate;
   reading: Reading;
 }
 
-/** The scheduled runs of one call. Whatever stops it, its fields tell how far it got. */
+/** What a search tells as it goes. */
+export interface Listener {
+  planned?(): void;
+  attempted?(attempt: Attempt): void;
+  /** With no number, it has finished. */
+  confirming?(run?: number): void;
+  found?(found: Case): void;
+}
+
+interface Slot {
+  candidate: Candidate;
+  seen?: Promise<Seen>;
+  retry?: boolean;
+}
+
+/** The runs of one call. Whatever stops it, its fields tell how far it got. */
 export class Search {
   readonly attempts: Attempt[] = [];
-  readonly plan: Plan<Journey>;
+  readonly journeys: Journey[] = [];
+  readonly skipped: Skipped[] = [];
+  readonly plan: Plan;
   readonly suspects: Suspects;
-  /** Trials that were not reached, and have one more try. */
-  private readonly retries: Trial<Journey>[] = [];
+  /** Why it ended with something untried. */
+  stopped?: 'budget' | 'time' | 'first';
+  /** The scheduled runs that this call has started, and not taken from an earlier one. */
+  started = 0;
+  private readonly queue: Slot[] = [];
+  private running = 0;
+  /** Runs that have failed, and are yet to be looked into. Nothing new starts meanwhile. */
+  private readonly alarms = new Set<Slot>();
 
   constructor(
-    private readonly journeys: Journey[],
-    private readonly call: Pick<ExploreCall, 'faults' | 'depth' | 'budget' | 'seed' | 'first' | 'quietMs'>,
-    private readonly runner: Pick<BatchRunner, 'run'>,
-    private readonly progress: Pick<Progress, 'line' | 'status'>,
+    /** The tests that have not had their baselines. */
+    readonly waiting: Named[],
+    readonly settings: Settings,
+    private readonly runner: Runner,
+    private readonly listener: Listener = {},
   ) {
-    const steps = journeys.map((journey): [Journey, Step[]] => [journey, stepsAt(journey.namer.shared(), call)]);
-    this.plan = new Plan(steps, call.depth, call.seed);
+    this.plan = new Plan(settings.depth, settings.seed);
     this.suspects = new Suspects(runner);
   }
 
+  /** How many schedules are known and untried. */
+  get left(): number {
+    return this.plan.left + this.queue.length;
+  }
+
+  /** The note under which it was accepted, if it was. */
+  acceptance({ id, claim }: Case): string | undefined {
+    return Object.entries(this.settings.accepted).find(([known]) => isSameFinding(id, known, Boolean(claim)))?.[1];
+  }
+
   async run(): Promise<void> {
-    const { call, suspects, attempts } = this;
-    for (let round = 0; ; round++) {
-      const room = Math.min(BATCHES[round] ?? BATCHES.at(-1)!, call.budget - attempts.length);
-      const again = this.retries.splice(0, room);
-      const batch = [...again, ...this.plan.take(room - again.length)];
-      if (batch.length === 0) return;
-      await this.runBatch(batch, again);
-      while (suspects.waiting.length > 0) {
-        const found = await suspects.examineNext(({ run }) => this.status(0, `confirming run ${run}`));
-        if (found) this.progress.line(`${paint('bad', 'Found:')} ${oneLine(sentenceOf(found))}`);
-        if (found && call.first) return suspects.fileWaiting();
+    const { queue, waiting } = this;
+    while (!this.stopped) {
+      while (queue.length < Math.max(LOOK_AHEAD, 2 * this.runner.workers)) {
+        const candidate = this.plan.take(waiting.length > 0 ? FIRST_RANKS : undefined);
+        if (!candidate) break;
+        queue.push({ candidate });
       }
-      this.progress.line(paint('quiet', this.standing(0)));
+      this.start();
+      const [next] = queue;
+      if (!next && waiting.length === 0) return;
+      if (!next) await this.takeOnTests();
+      else if (next.seen) await this.read(next);
+      else if (this.suspects.givenUp.has(next.candidate.journey)) queue.shift();
+      else this.stopped = this.isLate() ? 'time' : 'budget';
     }
   }
 
-  private async runBatch(batch: Trial<Journey>[], again: Trial<Journey>[]): Promise<void> {
-    const start = this.attempts.length;
-    const read = ({ journey, steps }: Trial<Journey>, seen: Observation): Reading =>
-      classify(seen, steps.length, journey.usualErrors);
-    const unheard = new Set(batch.keys());
-    const hear = (index: number, seen: Observation): void => {
-      if (!unheard.delete(index)) return;
-      this.note({ run: start + index + 1, trial: batch[index]!, reading: read(batch[index]!, seen) });
-      this.status(unheard.size);
-    };
-    this.status(unheard.size);
-    const orders = batch.map(({ journey, steps }) => orderOf(journey, steps));
-    // In the batch's order, not in that of the workers, so that the plan does not depend on them.
-    (await this.runner.run(orders, hear)).forEach((seen, index) => {
-      hear(index, seen);
-      const trial = batch[index]!;
-      const { kind } = read(trial, seen);
-      if (kind === 'unreached' && !again.includes(trial)) this.retries.push(trial);
-      if (kind !== 'passed') return;
-      this.plan.passed(trial, () => stepsAt(trial.journey.namer.novel(seen.notes!.deliveries), this.call));
-    });
+  private isLate(): boolean {
+    return performance.now() >= this.settings.deadlineMs;
   }
 
-  private note(attempt: Attempt): void {
-    const { run, trial, reading } = attempt;
-    this.attempts.push(attempt);
+  private async takeOnTests(): Promise<void> {
+    const wave = this.waiting.slice(0, this.settings.deadlineMs === Infinity ? undefined : WAVE);
+    const results = await runBaselines(this.runner, wave, this.settings, () => this.isLate());
+    for (const result of results) {
+      this.waiting.splice(
+        this.waiting.findIndex(({ spec }) => spec === result.spec),
+        1,
+      );
+      if (result instanceof Journey) {
+        this.journeys.push(result);
+        this.plan.add(result);
+      } else this.skipped.push(result);
+    }
+    if (results.length < wave.length) this.stopped = 'time';
+    this.listener.planned?.();
+  }
+
+  /** Keeps the workers busy with the queue, in its order. */
+  private start(): void {
+    for (const slot of this.queue) {
+      const { journey, steps } = slot.candidate;
+      if (slot.seen || this.suspects.givenUp.has(journey)) continue;
+      const order = journey.quickOrder(steps);
+      const isFree = this.runner.remembers(order);
+      const mustWait = this.running >= this.runner.workers || this.alarms.size > 0;
+      if (this.stopped || (slot !== this.queue[0] && mustWait)) return;
+      if (!isFree && (this.started >= this.settings.budget || this.isLate())) return;
+      if (!isFree) this.started++;
+      this.running++;
+      slot.seen = this.runner.run(order).then((seen) => {
+        this.running--;
+        if (classify(seen, steps, journey).kind === 'failed') this.alarms.add(slot);
+        this.start();
+        return seen;
+      });
+      // The first to be read throws for them all.
+      slot.seen.catch(() => {});
+    }
+  }
+
+  private async read(slot: Slot): Promise<void> {
+    const { candidate } = slot;
+    const { journey, steps } = candidate;
+    const { suspects, listener } = this;
+    const seen = await slot.seen!;
+    const reading = await suspects.read(seen, steps, journey);
+    const run = this.attempts.length + 1;
+    this.queue.shift();
+    this.attempts.push({ run, candidate, reading });
+    listener.attempted?.({ run, candidate, reading });
+    if (reading.kind === 'passed') this.plan.passed(candidate, seen.notes!);
+    if (reading.kind === 'unreached' && !slot.retry) this.queue.push({ candidate, retry: true });
     if (reading.kind === 'failed') {
-      this.suspects.waiting.push({ ...trial, run, check: reading.check, pageError: reading.pageError });
+      const { check, pageError, failures } = reading;
+      const suspect = { journey, steps, run, check, pageError, failures };
+      const isOutOfTime = this.isLate() && suspects.found.length > 0;
+      if (!suspects.isOpen(suspect) || suspects.givenUp.has(journey) || isOutOfTime) suspects.file(suspect);
+      else await this.examine(suspect);
     }
-    const kind = paint(READING_TONES[reading.kind], reading.kind.padEnd('assumption'.length));
-    const where = this.journeys.length > 1 ? `${trial.journey.title}: ` : '';
-    this.progress.line(`${String(run).padStart(5)}  ${kind}  ${oneLine(where + stepsInWords(trial.steps))}`);
+    this.alarms.delete(slot);
   }
 
-  private status(running: number, doing?: string): void {
-    this.progress.status([this.standing(running), doing].filter(Boolean).join(', '));
-  }
-
-  private standing(running: number): string {
-    const done = this.attempts.length;
-    const left = Math.min(this.call.budget - done, running + this.retries.length + this.plan.left);
-    return `${plural(done, 'run')} done, ${left} left, ${plural(this.suspects.found.length, 'finding')}`;
+  private async examine(suspect: Parameters<Suspects['examine']>[0]): Promise<void> {
+    const { suspects, listener } = this;
+    const known = suspects.found.length;
+    listener.confirming?.(suspect.run);
+    const found = await suspects.examine(suspect);
+    listener.confirming?.();
+    if (!found || this.acceptance(found) !== undefined) return;
+    if (suspects.found.length > known) listener.found?.(found);
+    if (this.settings.first && isFinal(found) && this.left + this.waiting.length > 0) this.stopped = 'first';
   }
 }

@@ -1,96 +1,146 @@
+import { claimOf } from '../../fixtures/oracles/index.js';
 import type { Step } from '../../fixtures/schedule/schedule.js';
-import { streamOf } from '../../fixtures/schedule/wording.js';
-import { confirm, CONFIRMATIONS, prolong, shrink, type Confirmation, type Suspect } from './confirm.js';
-import type { BatchRunner, Observation } from './batch-runner.js';
+import { failsByItself } from './baselines.js';
+import { classify, type Reading } from './classify.js';
+import { CONFIRMATIONS, replay, shrink, steadiest, trySlowUser, type Confirmation, type Suspect } from './confirm.js';
+import { explains, idOf } from './identity.js';
+import type { Journey } from './journey.js';
+import type { Runner, Seen } from './runs.js';
 
-/** How many schedules of one group may fail their confirmation before the group is given up as flaky. */
+/** How many schedules of one group may fail their confirmation before the group is given up. */
 const ATTEMPTS = 3;
 
-export interface Case extends Suspect {
+/** How many of a run's failures may each get a confirmation. */
+const CLAIMS = 2;
+
+export interface Case extends Suspect, Confirmation {
+  id: string;
   /** The steps that bring the bug about. `steps` may have one more, which keeps it on screen. */
   cause: Step[];
-  failing: Observation;
-  control: Observation;
-  /** Other schedules that failed the same check on the same streams. They were run once. */
+  failing: Seen;
+  /** A run with no fault. */
+  control: Seen;
+  /** Other schedules that it explains. */
   alike: Suspect[];
 }
 
 /** Turns failed runs into findings, so that one bug is one finding with the fewest steps. */
 export class Suspects {
+  /** Those that failed again in most runs. */
   readonly found: Case[] = [];
-  /** Those that did not fail every time, and the rest of a group that was given up. */
-  readonly flaky: (Suspect & { times?: number })[] = [];
-  /** Those that have not been repeated. */
-  readonly waiting: Suspect[] = [];
+  /** Those that did so less often, and those that were not repeated. */
+  readonly unconfirmed: (Suspect & Partial<Confirmation>)[] = [];
+  /** Plain tests that have begun to fail with no fault. */
+  readonly givenUp = new Map<Journey, string>();
 
-  constructor(private readonly runner: Pick<BatchRunner, 'run'>) {}
+  constructor(private readonly runner: Runner) {}
 
-  /** Looks into the waiting suspect that was run first. Returns it if it is a new finding. */
-  async examineNext(onConfirm: (suspect: Suspect) => void): Promise<Case | undefined> {
-    const suspect = this.waiting.sort((a, b) => a.run - b.run)[0]!;
-    const found = await this.examine(suspect, onConfirm);
-    // Only now, so that an interrupt leaves it on the list.
-    this.waiting.shift();
-    return found;
+  /** Reads a run. Before an oracle is believed, it learns what a slow user sees. */
+  async read(seen: Seen, steps: Step[], journey: Journey): Promise<Reading> {
+    const reading = classify(seen, steps, journey);
+    if (reading.kind !== 'failed' || !reading.failures || journey.fleeting) return reading;
+    await trySlowUser(this.runner, journey);
+    return classify(seen, steps, journey);
   }
 
-  /** Takes off the waiting list whatever a finding explains, with no more runs. */
-  fileWaiting(): void {
-    this.waiting.push(...this.waiting.splice(0).filter((suspect) => !this.fileAway(suspect)));
+  /** Files it with a finding that explains it, or else as unconfirmed, with no more runs. */
+  file(suspect: Suspect): void {
+    (this.caseOf(suspect)?.alike ?? this.unconfirmed).push(suspect);
   }
 
-  private fileAway(suspect: Suspect): boolean {
-    const known = this.found.find((one) => explains(one, suspect));
-    known?.alike.push(suspect);
-    return known !== undefined;
+  /** Whether more runs could make something new of it. */
+  isOpen(suspect: Suspect): boolean {
+    const known = this.caseOf(suspect);
+    if (known) return !isFinal(known);
+    return this.unconfirmed.filter((one) => explains(one, suspect)).length < ATTEMPTS;
   }
 
-  private async examine(suspect: Suspect, onConfirm: (suspect: Suspect) => void): Promise<Case | undefined> {
-    if (this.fileAway(suspect)) return undefined;
-    if (this.flaky.filter((one) => explains(one, suspect)).length >= ATTEMPTS) {
-      this.flaky.push(suspect);
+  /** Returns the finding that it gave, or that it belongs to. */
+  async examine(suspect: Suspect): Promise<Case | undefined> {
+    // So that an interrupt leaves it on the list.
+    const slot = this.unconfirmed.push(suspect) - 1;
+    const known = this.caseOf(suspect);
+    let best: Case | undefined;
+    for (const version of versionsOf(suspect)) {
+      const made = await this.confirm(version);
+      if (!made) continue;
+      if (made.times > (best?.times ?? -1)) best = made;
+      if (best!.times === CONFIRMATIONS) break;
+    }
+    this.unconfirmed.splice(slot, 1);
+    if (known) {
+      const steadier = best && best.times > known.times ? best : undefined;
+      known.alike.push(steadier ? { ...known } : suspect);
+      return Object.assign(known, steadier && { ...steadier, alike: known.alike });
+    }
+    if (best) (best.times > CONFIRMATIONS / 2 ? this.found : this.unconfirmed).push(best);
+    return this.found.find((one) => one === best);
+  }
+
+  private caseOf(suspect: Suspect): Case | undefined {
+    return this.found.find((known) => {
+      const sameError = known.failing.notes?.pageErrors.includes(suspect.pageError ?? '');
+      return explains({ ...known, steps: known.cause, check: sameError ? suspect.check : known.check }, suspect);
+    });
+  }
+
+  /** Undefined if the same goes wrong with no fault. */
+  private async confirm(suspect: Suspect): Promise<Case | undefined> {
+    const control = await this.control(suspect);
+    if (!control) return undefined;
+    let best: Case | undefined;
+    // A step that one run did without may still be what makes it fail every time.
+    for (const version of new Set([await shrink(this.runner, suspect), suspect])) {
+      const confirmation = await steadiest(this.runner, version);
+      const made = { ...version, ...confirmation, id: idOf(version), cause: version.steps, control, alike: [] } as Case;
+      if (made.times > (best?.times ?? -1)) best = made;
+      if (made.times === CONFIRMATIONS) break;
+    }
+    return best;
+  }
+
+  /** A passing run with no fault, made now: the app's data may have drifted since the baselines. */
+  private async control(suspect: Suspect): Promise<Seen | undefined> {
+    const { journey, claim, pageError } = suspect;
+    const once = (): Promise<Seen> =>
+      replay(this.runner, suspect, [], { recorded: true, observe: claim && 'baseline' });
+    const failsItself = ({ result, notes }: Seen): boolean =>
+      claim
+        ? !notes?.observation || notes.observation.failure !== undefined
+        : result.outcome !== 'passed' && !notes?.pageErrors.includes(pageError ?? '');
+    let control = await once();
+    // The failure has cost Playwright its worker, and with that whatever a fault had damaged.
+    if (failsItself(control)) control = await once();
+    if (failsItself(control)) {
+      if (!journey.spec.plain) throw failsByItself(journey.title, [control]);
+      const why = 'It has begun to fail with no fault. If the data of earlier runs is in its way, pass --reset.';
+      this.givenUp.set(journey, `${why}\n${control.result.reason}`);
       return undefined;
     }
-    onConfirm(suspect);
-    // A step that one run did without may still be what makes it fail every time.
-    let most = 0;
-    for (const version of new Set([await shrink(this.runner, suspect), suspect])) {
-      const { times, failing, control, steps } = await this.steadiest(version);
-      most = Math.max(most, times);
-      if (times < CONFIRMATIONS) continue;
-      const found = { ...version, steps, cause: version.steps, failing: failing!, control, alike: [] };
-      this.found.push(found);
-      return found;
-    }
-    this.flaky.push({ ...suspect, times: most });
+    if (claim) journey.learn(control.notes!.observation);
+    if (control.result.outcome === 'passed') return control;
+    if (pageError !== undefined) journey.usualErrors.add(pageError);
     return undefined;
   }
-
-  /** A brief bad frame can be caught five times by luck, so steps that make it last are preferred. */
-  private async steadiest(suspect: Suspect): Promise<Confirmation & { steps: Step[] }> {
-    const plain = { ...(await confirm(this.runner, suspect)), steps: suspect.steps };
-    const longer = plain.failing && (await prolong(this.runner, suspect, plain.failing));
-    if (!longer) return plain;
-    const lasting = { ...(await confirm(this.runner, longer)), steps: longer.steps };
-    return lasting.times === CONFIRMATIONS ? lasting : plain;
-  }
 }
 
-/** The same symptom, and a fault on each of the same streams. */
-function explains(known: Suspect & Partial<Case>, suspect: Suspect): boolean {
-  const sameError = suspect.pageError !== undefined && known.failing?.notes?.pageErrors.includes(suspect.pageError);
-  const sameSymptom = known.check === suspect.check || sameError === true;
-  const cause = known.cause ?? known.steps;
-  return sameSymptom && cause.every((step) => suspect.steps.some((other) => hitTheSame(step, other)));
+/** Nothing more will be done to make it steady. */
+export function isFinal({ times, alike }: Case): boolean {
+  return times === CONFIRMATIONS || alike.length >= ATTEMPTS - 1;
 }
 
-function hitTheSame(a: Step, b: Step): boolean {
-  // A restart or a freeze hits every stream, and the delivery only says when.
-  const isGlobal = ({ action }: Step): boolean => action === 'restart' || action === 'freeze';
-  if (isGlobal(a) || isGlobal(b)) return a.action === b.action && a.service === b.service;
-  const [mine, theirs] = [streamOf(a.at).split('/'), streamOf(b.at).split('/')];
-  const differing = [...mine.keys()].filter((index) => mine[index] !== theirs[index]);
-  // An id may be a plain word, as in /api/chats/NAME/stream.
-  const isName = (index: number): boolean => index > 2 && index < mine.length - 1;
-  return mine.length === theirs.length && differing.length <= 1 && differing.every(isName);
+/** A schedule carries one claim, so each of the oracles that spoke is a version of its own. */
+function versionsOf(suspect: Suspect): Suspect[] {
+  const { failures, journey } = suspect;
+  if (!failures) return [suspect];
+  const firsts = failures.filter((failure) => failure === failures.find(({ oracle }) => oracle === failure.oracle));
+  return firsts.slice(0, CLAIMS).map((failure) => {
+    const claim = claimOf(failure, journey.calibration!);
+    return {
+      ...suspect,
+      claim,
+      check: claim.check,
+      failures: [failure, ...failures.filter((other) => other !== failure)],
+    };
+  });
 }

@@ -1,8 +1,10 @@
+import { posix } from 'node:path';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import { stepInWords } from '../../fixtures/schedule/wording.js';
+import { quote } from '../prove/call.js';
 import { plural, type Tone } from '../report/wording.js';
 import type { Reading, Symptom } from './classify.js';
-import type { Aside, Findings } from './findings.js';
+import type { Aside, Finding, Findings } from './findings.js';
 
 export const READING_TONES: Record<Reading['kind'], Tone> = {
   passed: 'good',
@@ -12,35 +14,63 @@ export const READING_TONES: Record<Reading['kind'], Tone> = {
   unreached: 'warn',
 };
 
+const REMEDIES = {
+  budget: ' Raise --budget, or go on with --resume.',
+  time: ' Raise --time, or go on with --resume.',
+  first: ' Leave out --first.',
+  interrupted: ' Go on with --resume.',
+  error: '',
+};
+
 export function stepsInWords(steps: Step[]): string {
   return steps.map(stepInWords).join(' and ');
 }
 
 /** `` delaying `done` on GET /api/events fails 'rows never vanish' `` */
-export function sentenceOf({ steps, check, pageError }: Symptom & { steps: Step[] }): string {
+export function sentenceOf({ steps, check, pageError, failures }: Symptom & { steps: Step[] }): string {
+  if (failures) return `${stepsInWords(steps)}: ${failures[0]!.sentence}`;
   return `${stepsInWords(steps)} ${pageError === undefined ? `fails '${check}'` : `causes an uncaught ${pageError}`}`;
 }
 
-export function headlineOf({ findings, runs, stopped }: Findings): string {
-  const found = findings.length > 0 ? plural(findings.length, 'finding') : 'Nothing found';
+/** Puts a regression spec beside its original. */
+export function keepCommand({ file = '' }: Finding, spec: string): string {
+  return `cp ${quote(spec)} ${quote(posix.join(posix.dirname(file), posix.basename(spec, '.txt')))}`;
+}
+
+/** No fault happened, so the search is no evidence of anything. */
+export function saysNothing({ points, findings }: Findings): boolean {
+  return points.tried === 0 && findings.length === 0;
+}
+
+export function headlineOf(all: Findings): string {
+  const { findings, runs, stopped, accepted = [] } = all;
+  const unsteady = findings.filter(({ times, of }) => times !== of).length;
+  const none = saysNothing(all) ? 'No point tried' : accepted.length > 0 ? 'Nothing new' : 'Nothing found';
+  const found =
+    findings.length > 0 ? plural(findings.length, 'finding') + (unsteady ? ` (${unsteady} unsteady)` : '') : none;
   return `${found} in ${plural(runs, 'scheduled run')}${stopped === 'interrupted' ? ', then interrupted' : ''}`;
 }
 
 /** What was and was not tried, a sentence a line. */
 export function coverageOf(findings: Findings): string[] {
-  const { points, faults, untriedFaults, depth, deeper, stopped, discarded, journeys } = findings;
+  const { points, faults, untriedFaults, depth, deeper, stopped, discarded, journeys, untriedTests = 0 } = findings;
   const untried = points.total - points.tried - points.unreached;
-  const why = { budget: ' Raise --budget.', first: ' Leave out --first.', interrupted: '', error: '' };
+  const missed = [untried > 0 && plural(untried, 'point'), untriedTests > 0 && plural(untriedTests, 'test')].filter(
+    Boolean,
+  );
+  const wider = [
+    untriedFaults.length > 0 && `--faults ${untriedFaults.join(',')}`,
+    findings.oracles?.length === 0 && '--oracles all',
+    depth === 1 && 'two faults in one run (--depth 2)',
+    'longer holds (--quiet-ms)',
+  ];
   const lines = [
     `Tried ${points.tried} of ${plural(points.total, 'point')} (a fault at a delivery) with ${faults.join(', ')}.`,
-    points.total === 0 && 'No delivery that these faults apply to was in every baseline, so this says nothing.',
-    points.unreached > 0 && `${plural(points.unreached, 'point')} could not be reached, and did not count as passing.`,
-    discarded > 0 && `${plural(discarded, 'run')} discarded: a wait ran out during the hold itself.`,
-    untried > 0 && `Not tried: ${plural(untried, 'point')}.${stopped ? why[stopped] : ''}`,
-    findings.findings.length === 0 && 'Not tried: holds that outlast a pause in the journey (a higher --quiet-ms).',
-    depth === 1 && 'Not tried: two faults in one run (--depth 2).',
     depth > 1 && `Tried ${deeper.tried} of ${deeper.total} known schedules of more steps, by seed ${findings.seed}.`,
-    untriedFaults.length > 0 && `Not tried: --faults ${untriedFaults.join(',')}.`,
+    points.unreached > 0 && `${plural(points.unreached, 'point')} could not be reached, and did not count as passing.`,
+    discarded > 0 && `${plural(discarded, 'run')} discarded: the test itself could not bear the hold.`,
+    missed.length > 0 && `Not tried: ${missed.join(' and ')}.${stopped ? REMEDIES[stopped] : ''}`,
+    findings.findings.length === 0 && `Not tried: ${wider.filter(Boolean).join('; ')}.`,
     ...journeys.flatMap(({ test, immediate = [] }) =>
       immediate.map((check) => `In "${test}", '${check}' fails once all is quiet, so it was judged at once.`),
     ),
@@ -48,15 +78,21 @@ export function coverageOf(findings: Findings): string[] {
   return lines.filter((line) => line !== false);
 }
 
-/** The runs that are neither findings nor passes. */
-export function asidesOf(all: Findings): { heading: string; meaning: string; list: Aside[] }[] {
+/** What is neither a finding nor a pass. `brief` ones are only counted in the terminal. */
+export function asidesOf(all: Findings): { heading: string; meaning: string; list: Aside[]; brief?: boolean }[] {
+  const { accepted = [], skipped = [], leftOut = [] } = all;
+  const brief = Boolean(all.oracles?.length);
   return [
-    { heading: 'Unconfirmed', meaning: 'A check failed, but not five times in a row.', list: all.unconfirmed },
+    { heading: 'Accepted', meaning: 'These are known, and do not change the exit code.', list: accepted },
+    { heading: 'Skipped', meaning: 'These tests were not searched.', list: skipped },
+    { heading: 'Left out', meaning: 'The search drew nothing from these.', list: leftOut },
+    { heading: 'Unconfirmed', meaning: 'Something failed, but not again in most runs.', list: all.unconfirmed },
     {
       heading: 'Assumptions of the journey',
-      meaning: 'It failed outside its checks. If that is a bug, put the assertion in evidence.check().',
+      meaning: 'It failed in a way that says nothing of the app. If that is a bug, assert it in evidence.check().',
       list: all.assumptions,
+      brief,
     },
-    { heading: 'Unreached', meaning: 'The fault did not happen, so these say nothing.', list: all.unreached },
+    { heading: 'Unreached', meaning: 'The fault did not happen, so these say nothing.', list: all.unreached, brief },
   ].filter(({ list }) => list.length > 0);
 }

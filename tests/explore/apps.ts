@@ -62,20 +62,3 @@ export const HANDOFF = app(
     await evidence.check('rows never vanish', () => expect(rows).toAlways(({ count }) => count > 0));
   });`,
 );
-
-/** A lost answer makes the page ask whether the note was saved. The old page gives up if that answer is lost too. */
-export const SECOND_FAULT = app(
-  '',
-  `<button>Save</button><p></p><script>
-  const ask = () => fetch('/saved').catch(() => (old ? new Promise(() => {}) : ask()));
-  document.querySelector('button').onclick = async () => {
-    await fetch('/save', { method: 'POST' }).catch(ask);
-    document.querySelector('p').textContent = 'Saved';
-  };
-  </script>`,
-  `test('save a note', async ({ page, evidence }) => {
-    await page.goto('/');
-    await page.getByRole('button').click();
-    await evidence.check('it says so', async () => expect(await page.innerText('p')).toBe('Saved'));
-  });`,
-);

@@ -1,13 +1,13 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Findings } from '../../runner/search/findings.js';
-import { everythingIn } from '../cli/tiny.js';
+import { everythingIn, verdicts } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
-import { HANDOFF, SECOND_FAULT } from './apps.js';
+import { HANDOFF } from './apps.js';
 
 const SENTENCE = "delaying `done` on GET /runs/*/stream fails 'rows never vanish'";
 const SCHEDULE = 'artifacts/explore/send-a-message.schedule.json';
 
-describe('a race, found before Ctrl-C', () => {
+describe('a race in a journey, found before Ctrl-C', () => {
   const project = createProject(HANDOFF);
   let run: { exitCode?: number; all: string };
   let found: Findings;
@@ -33,14 +33,13 @@ describe('a race, found before Ctrl-C', () => {
   test('is kept, with what was not tried', () => {
     expect(found).toMatchObject({
       schema: 1,
-      runs: 4,
       stopped: 'interrupted',
-      points: { total: 9, tried: 4, unreached: 0 },
+      oracles: [],
       findings: [
         { title: SENTENCE, check: 'rows never vanish', firstRun: 1, schedule: 'send-a-message.schedule.json' },
       ],
     });
-    expect(run.all).toContain('Not tried: 5 points.');
+    expect(run.all).toMatch(/Not tried: \d+ points/);
     expect(JSON.parse(project.read(SCHEDULE))).toEqual({
       schema: 1,
       test: 'send a message',
@@ -67,65 +66,57 @@ describe('a race, found before Ctrl-C', () => {
     }
   });
 
-  test('is proven by its schedule, which picks its journey from among others', async () => {
-    project.write({ 'other.spec.js': `import { test } from 'holdframe'; test('another', () => {});` });
-    const proof = await project.holdframe(['prove', '--schedule', SCHEDULE, '--repeat', '1']);
-
-    expect(proof.exitCode, proof.all).toBe(0);
-    expect(project.results().scenarios).toMatchObject([{ title: 'send a message', verdict: 'proven' }]);
-  });
-
-  test('is proven by its barrier code', async () => {
+  test('is proven by its barrier code, and by its regression spec as it is', async () => {
     const code = found.findings[0]!.code.replace(
       /\/\/ The journey.*/,
       `await page.goto('/'); const rows = await tab.watch('li'); await page.getByRole('button').click();`,
     );
     project.write({
-      'barriers.spec.js': `import { test, expect } from 'holdframe';
+      'kept/race.spec.js': project.read(`artifacts/explore/${found.findings[0]!.spec}`),
+      'kept/barriers.spec.js': `import { test, expect } from 'holdframe';
       test('by hand', async ({ page, gateway, tab, evidence }) => {
         ${code}
         await evidence.check('rows never vanish', () => expect(rows).toAlways(({ count }) => count > 0));
       });`,
     });
-    const proof = await project.holdframe(['prove', 'barriers', '--repeat', '1']);
+    const proof = await project.holdframe(['prove', 'kept', '--repeat', '1', '--no-recording']);
 
-    expect(proof.exitCode, proof.all).toBe(0);
+    expect(verdicts(project.results()), proof.all).toEqual({ 'by hand': 'proven', 'send a message': 'proven' });
   });
 });
 
-test('a sweep of the fixed app finds nothing, and says what it tried', async () => {
-  const project = createProject(HANDOFF);
-  const run = await project.holdframe(['explore', '--workers', '2']);
+describe('the fixed app', () => {
+  const project = createProject({
+    ...HANDOFF,
+    'artifacts/workers.log': '',
+    'journey.spec.js': `${HANDOFF['journey.spec.js'] as string}
+      import { appendFileSync } from 'node:fs';
+      test.afterEach(() => appendFileSync('artifacts/workers.log', process.pid + '\\n'));`,
+  });
+  const found = (out: string): Findings => JSON.parse(project.read(`${out}/findings.json`));
 
-  expect(run.exitCode, run.all).toBe(0);
-  expect(run.all).toContain('Nothing found in 6 scheduled runs.\nTried 6 of 6 points');
-  expect(run.all).toContain('Not tried: --faults cut,lose,restart,freeze,split.');
-  const { tried }: Findings = JSON.parse(project.read('artifacts/explore/findings.json'));
-  expect(tried.map(({ title, result }) => `${result}: ${title}`)).toEqual([
-    'passed: delaying `done` on GET /runs/*/stream',
-    'passed: delaying `row` on GET /runs/*/stream',
-    'passed: delaying the response to GET /runs/*/stream',
-    'passed: delaying the response to GET /status',
-    'passed: delaying the request GET /runs/*/stream',
-    'passed: delaying the request GET /status',
-  ]);
-});
+  test('is swept in two calls that share one worker each, and an empty shard adds nothing', async () => {
+    const shard = (n: number, ...more: string[]) =>
+      project.holdframe(['explore', `--shard=${n}/2`, `--out=artifacts/${n}`, ...more]);
+    expect((await shard(1, '--budget=2')).all).toContain(
+      'Not tried: 4 points. Raise --budget, or go on with --resume.',
+    );
+    expect((await shard(1, '--resume')).all).toContain('Going on after 5 runs');
+    const workers = project.read('artifacts/workers.log').trim().split('\n');
+    expect([workers.length, new Set(workers).size]).toEqual([3 + 6, 2]);
 
-test('depth 2 finds a fault in the recovery from another, and shrinking keeps both steps', async () => {
-  const project = createProject(SECOND_FAULT);
-  const run = await project.holdframe(['explore', '--revision', './old', '--faults', 'lose', '--depth', '2']);
-
-  expect(run.exitCode, run.all).toBe(1);
-  const { findings, runs, allRuns }: Findings = JSON.parse(project.read('artifacts/explore/findings.json'));
-  expect(findings).toMatchObject([{ check: 'it says so', firstRun: 2 }]);
-  const schedule = `artifacts/explore/${findings[0]!.schedule}`;
-  expect(JSON.parse(project.read(schedule)).steps).toMatchObject([
-    { action: 'lose', at: { method: 'POST', url: '/save' } },
-    { action: 'lose', at: { method: 'GET', url: '/saved' } },
-  ]);
-  // Three baselines, each step left out once, and five repeats beside a run with no fault.
-  expect(allRuns - runs).toBe(3 + 2 + 6);
-
-  const proof = await project.holdframe(['prove', '--schedule', schedule, '--repeat', '1']);
-  expect(proof.exitCode, proof.all).toBe(0);
+    expect((await shard(2)).exitCode).toBe(0);
+    expect((await project.holdframe(['merge', 'artifacts/1'])).all).toContain('Missing shard 2/2');
+    const merged = await project.holdframe(['merge', 'artifacts/1', 'artifacts/2']);
+    expect(merged.exitCode, merged.all).toBe(0);
+    expect(merged.all).toContain('Nothing found in 6 scheduled runs.\nTried 6 of 6 points');
+    expect(found('artifacts/explore').tried.map(({ title, result }) => `${result}: ${title}`)).toEqual([
+      'passed: delaying `done` on GET /runs/*/stream',
+      'passed: delaying the response to GET /status',
+      'passed: delaying `row` on GET /runs/*/stream',
+      'passed: delaying the request GET /runs/*/stream',
+      'passed: delaying the response to GET /runs/*/stream',
+      'passed: delaying the request GET /status',
+    ]);
+  });
 });

@@ -1,6 +1,7 @@
+import { inspect } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { readSchedule } from '../../fixtures/schedule/read.js';
-import { splitOffset } from '../../fixtures/schedule/split.js';
+import { splitOffset } from '../../fixtures/schedule/faults/split.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
 
@@ -10,12 +11,16 @@ const schedule = (...steps: object[]) => JSON.stringify({ schema: 1, test: 'any'
 
 describe('test.use({ schedule })', () => {
   /** Each schedule, and what the page notices under it. */
-  const CASES: Record<string, [steps: object[], noticed: string]> = {
+  const CASES: Record<string, [steps: object[], noticed: string | RegExp]> = {
     cut: [[{ action: 'cut', ...FRAME }], 'one cut saved'],
     lose: [[{ action: 'lose', ...RESPONSE }], 'one twö lost'],
     restart: [[{ action: 'restart', ...FRAME }], 'one twö saved restarted'],
-    freeze: [[{ action: 'freeze', ...FRAME }], 'one frozen cut saved'],
+    freeze: [[{ action: 'freeze', ...FRAME }], 'one hidden frozen visible cut saved'],
     split: [[{ action: 'split', ...FRAME }], 'one tw\ufffd\ufffd saved'],
+    hide: [[{ action: 'hide', ...FRAME }], 'one hidden twö visible saved'],
+    status: [[{ action: 'status', ...RESPONSE, kind: 'request' }], 'one twö 503'],
+    offline: [[{ action: 'offline', ...FRAME }], /^(?=.* offline)(?=.* online) one.* cut/],
+    reload: [[{ action: 'reload', ...FRAME }], 'reload one twö saved'],
     two: [
       [
         { action: 'lose', ...RESPONSE },
@@ -32,19 +37,43 @@ describe('test.use({ schedule })', () => {
         test.use({ schedule: '${name}.json' });
         test('${name}', async ({ page, evidence }) => {
           await page.goto('/');
-          await evidence.check('noticed', () => expect(page.locator('p')).toHaveText('${noticed}'));
+          await evidence.check('noticed', () => expect(page.locator('p')).toHaveText(${inspect(noticed)}));
         });
       });`,
+    );
+    // Its next request would meet a dead server, if it did not wait for the restart.
+    specs.push(
+      `test.describe(() => {
+      test.use({ schedule: { schema: 1, test: 'no race', steps: [{ action: 'restart', kind: 'frame', at: { url: '/stream' } }] } });
+      test('no race', async ({ page, request, backend, _session }) => {
+        await page.goto('/');
+        const before = await (await fetch(backend.url() + '/pid')).text();
+        await expect.poll(() => _session.host.timeline.events.some(({ kind }) => kind === 'down'), { intervals: [1] }).toBe(true);
+        expect(Number(await (await request.get('/pid')).text())).not.toBe(Number(before));
+      });
+    });`,
+      `test.describe(() => {
+      test.use({ schedule: { schema: 1, test: 'reconnect', steps: [{ action: 'status', kind: 'response', at: { url: '/live' } }] } });
+      test('reconnect', async ({ page }) => {
+        await page.goto('/quiet');
+        await page.evaluate(() => void (window.source = new EventSource('/live')));
+        await page.waitForFunction(() => source.readyState === EventSource.CLOSED);
+      });
+    });`,
     );
     const project = createProject({
       ...app(
         `if (path === '/pid' || path === '/save') return response.end(String(process.pid));
+        if (path === '/live') return stream().write('retry: 10\\n\\n');
         const word = (text) => 'data: {"type":"word","text":"' + text + '"}\\n\\n';
         if (path === '/stream') return stream().end(word('one') + word('twö'));`,
         `<p></p><script>
         const note = (word) => document.querySelector('p').append(' ' + word);
         document.addEventListener('freeze', () => note('frozen'));
+        document.addEventListener('visibilitychange', () => note(document.visibilityState));
+        onoffline = ononline = ({ type }) => note(type);
         onload = async () => {
+          if (performance.getEntriesByType('navigation')[0].type === 'reload') note('reload');
           const pid = await (await fetch('/pid')).text();
           let text = '';
           try {
@@ -54,8 +83,8 @@ describe('test.use({ schedule })', () => {
               for (const event of events) note(JSON.parse(event.slice(6)).text);
             }
           } catch { note('cut'); }
-          const now = await fetch('/save', { method: 'POST' }).then((response) => response.text(), () => undefined);
-          note(now === undefined ? 'lost' : now === pid ? 'saved' : 'saved restarted');
+          const now = await fetch('/save', { method: 'POST' }).then((response) => (response.ok ? response.text() : 503), () => 'lost');
+          note(now === pid ? 'saved' : ['lost', 503].includes(now) ? now : 'saved restarted');
         };
         </script>`,
         specs.join('\n'),
@@ -67,7 +96,7 @@ describe('test.use({ schedule })', () => {
     for (const spec of collect(JSON.parse(stdout))) results.set(spec.title, spec.tests[0].results[0]);
   });
 
-  test.for(['cut', 'lose', 'restart', 'freeze', 'split', 'two'])('%s reaches the page', (name) => {
+  test.for([...Object.keys(CASES).slice(0, -1), 'reconnect', 'no race'])('%s reaches the page', (name) => {
     expect(results.get(name)?.status, results.get(name)?.error?.message).toBe('passed');
   });
 
@@ -100,6 +129,7 @@ describe('a schedule file', () => {
     [schedule(DELAY, { ...DELAY, at: { ulr: '/a' } }), 'at steps[1].at. Unrecognized key: "ulr"'],
     [schedule({ ...DELAY, at: { url: '/a', nth: 0 } }), 'at steps[0].at.nth'],
     [schedule({ ...DELAY, kind: 'request', at: { url: '/a', event: 'done' } }), 'at steps[0].at.event'],
+    [schedule({ ...DELAY, action: 'cut', overtakenBy: { url: '/a' } }), 'at steps[0].overtakenBy'],
     [schedule({ ...DELAY, until: { quietMs: 4000 } }), 'at steps[0].until.maxMs'],
   ])('is refused with the file and the field: %#', ([content, message]) => {
     expect(() => read(content)).toThrow(message);

@@ -1,59 +1,18 @@
-// The search's own logic, on a model of an app: these cases would take a thousand runs of a browser.
 import { describe, expect, test } from 'vitest';
 import type { Step } from '../../fixtures/schedule/schedule.js';
-import type { Delivery } from '../../fixtures/schedule/trial.js';
-import type { ExploreCall } from '../../runner/search/call.js';
-import type { Journey } from '../../runner/search/journeys.js';
-import type { Observation, Order } from '../../runner/search/batch-runner.js';
-import { Namer } from '../../runner/search/points.js';
-import { Search } from '../../runner/search/search.js';
-import { stepsInWords } from '../../runner/search/wording.js';
+import { exitCodeOf } from '../../runner/explore/explore.js';
+import { joinFindings } from '../../runner/search/join.js';
+import { headlineOf, stepsInWords } from '../../runner/search/wording.js';
+import { delivery, on, RESPONSES, search, type Model } from './model.js';
 
-function delivery(kind: Delivery['kind'], url: string, more: Partial<Delivery> = {}, name = {}): Delivery {
-  return { kind, at: { method: 'GET', url, ...name }, count: 1, ofPage: true, phase: 0, ...more };
-}
-
-const RESPONSES = ['/a', '/b', '/c', '/d'].map((url) => delivery('response', url));
-const on = (steps: Step[], url: string) => steps.some(({ at }) => at.url === url);
-
-async function search(
-  /** A number is a failed watch, with how long its bad frame lasted. */
-  fails: (steps: Step[]) => boolean | number,
-  call: Partial<ExploreCall>,
-  session: (steps: Step[]) => Delivery[] = () => RESPONSES,
-) {
-  const observe = ({ script: { steps } }: Order): Observation => {
-    const failure = fails(steps);
-    const passed = !failure;
-    const badFrame = typeof failure === 'number' ? { atMs: 0, durationMs: failure, count: 0, text: '' } : undefined;
-    return {
-      result: {
-        outcome: passed ? 'passed' : 'check-failed',
-        checks: [{ name: 'it holds', passed, badFrame }],
-        shots: [],
-      },
-      revision: undefined,
-      notes: { staged: steps.length, ranOut: false, pageErrors: [], deliveries: session(steps) },
-    };
-  };
-  const journey = { id: 'j', title: 'j', namer: new Namer([session([])]), usualErrors: new Set(), immediate: [] };
-  const made = new Search(
-    [journey as unknown as Journey],
-    { faults: ['delay'], depth: 1, budget: 100, seed: 1, quietMs: 500, ...call },
-    { run: async (orders) => orders.map(observe) },
-    { line: () => {}, status: () => {} },
-  );
-  await made.run();
-  const { found, flaky } = made.suspects;
-  return { found, flaky, tried: made.attempts.map(({ trial }) => stepsInWords(trial.steps)) };
-}
+const always = (steps: Step[]) => steps.length > 0;
 
 test('a finding has only the steps that it needs, whichever schedule hit it first', async () => {
-  const many = 'abcdefghijkl'.split('').map((name) => delivery('response', `/${name}`));
+  const traffic = () => 'abcdefghijkl'.split('').map((name) => delivery('response', `/${name}`));
   const firstLengths = new Set<number>();
   for (let seed = 0; seed < 4; seed++) {
     const fails = (steps: Step[]) => on(steps, '/b') && on(steps, '/d');
-    const { found, tried } = await search(fails, { depth: 4, budget: 300, seed }, () => many);
+    const { found, tried } = await search({ fails, traffic }, { depth: 4, budget: 300, seed, first: true });
 
     expect(found.map(({ steps }) => steps.map(({ at }) => at.url).sort())).toEqual([['/b', '/d']]);
     firstLengths.add(tried[found[0]!.run - 1]!.split(' and ').length);
@@ -62,51 +21,132 @@ test('a finding has only the steps that it needs, whichever schedule hit it firs
 });
 
 test('one check on one stream is one finding', async () => {
-  const session = [delivery('frame', '/a', { count: 9 }), delivery('request', '/a'), ...RESPONSES];
-  const { found } = await search(
-    (steps) => on(steps, '/a') || on(steps, '/c'),
-    {},
-    () => session,
-  );
+  const traffic = () => [delivery('frame', '/a', { count: 9 }), delivery('request', '/a'), ...RESPONSES];
+  const { found } = await search({ fails: (steps) => on(steps, '/a') || on(steps, '/c'), traffic });
 
   expect(found.map(({ steps, alike }) => [stepsInWords(steps), alike.length])).toEqual([
-    ['delaying the 9th frame on GET /a', 3],
+    ['delaying the 1st frame on GET /a', 3],
     ['delaying the response to GET /c', 0],
   ]);
 });
 
 test('streams that differ only in a name are one stream', async () => {
   const urls = ['/api/chats/dinner/log', '/api/chats/lisbon/log', '/api/chats/lisbon/title', '/api/users/dinner/log'];
-  const { found } = await search(
-    (steps) => steps.length > 0,
-    {},
-    () => urls.map((url) => delivery('response', url)),
-  );
+  const { found } = await search({ fails: always, traffic: () => urls.map((url) => delivery('response', url)) });
 
   expect(found.map(({ steps }) => steps[0]!.at.url)).toEqual([urls[0], urls[2], urls[3]]);
 });
 
 test('one check under restarts is one finding, at whichever delivery', async () => {
-  const { found } = await search((steps) => steps.length > 0, { faults: ['restart'] });
+  const traffic = () => ['/a', '/b', '/c'].map((url) => delivery('response', url, {}, { method: 'POST' }));
+  const { found } = await search({ fails: always, traffic }, { faults: ['restart'] });
 
-  expect(found.map(({ alike }) => alike.length)).toEqual([3]);
+  expect(found.map(({ alike }) => alike.length)).toEqual([2]);
 });
 
-test('a failure that comes back four times in five is no finding', async () => {
-  let runs = 0;
-  const { found, flaky } = await search((steps) => on(steps, '/a') && ++runs !== 4, {});
+describe('a failure that does not come back every time', () => {
+  const every = (period: number, fails: boolean): Model => {
+    let runs = 0;
+    return { fails: (steps) => on(steps, '/a') && (runs++ % period === period - 1) === fails };
+  };
 
-  expect(found).toEqual([]);
-  expect(flaky).toMatchObject([{ times: 4 }]);
+  test('is a finding with its count, if it does in most runs', async () => {
+    const { summary } = await search(every(5, false));
+
+    expect(summary.findings).toMatchObject([{ times: 4, of: 5 }]);
+    expect(headlineOf(summary)).toBe('1 finding (1 unsteady) in 4 scheduled runs');
+    expect(exitCodeOf(summary)).toBe(1);
+  });
+
+  test('is made steady by longer holds, where they do that', async () => {
+    const sometimes = every(5, false);
+    const fails: Model['fails'] = (steps, order) => steps[0]?.until?.quietMs === 1500 || sometimes.fails!(steps, order);
+    const { found } = await search({ fails });
+
+    expect(found).toMatchObject([{ times: 5, steps: [{ until: { quietMs: 1500 } }] }]);
+  });
+
+  test('is only listed, after two more runs, if it was chance', async () => {
+    let runs = 0;
+    const { summary } = await search({ fails: (steps) => on(steps, '/a') && runs++ === 0 });
+
+    expect(summary).toMatchObject({ findings: [], unconfirmed: [{ reason: 'It failed again in 0 of 2 runs.' }] });
+    expect(exitCodeOf(summary)).toBe(0);
+  });
 });
 
-test('a failure is no finding when the run with no fault fails too', async () => {
-  await expect(search(() => true, {})).rejects.toThrow('fails by itself');
+test('--first confirms a suspect before it goes on, and passes over an accepted one', async () => {
+  const model = { fails: (steps: Step[]) => on(steps, '/a') || on(steps, '/c') };
+  const first = await search(model, { first: true });
+  expect(first.summary).toMatchObject({ runs: 1, stopped: 'first', allRuns: 3 + 1 + 6 });
+
+  const second = await search(model, { first: true, accepted: { [first.summary.findings[0]!.id!]: 'known' } });
+  expect(second.summary).toMatchObject({ accepted: [{ reason: 'known' }], findings: [{ firstRun: 3 }] });
 });
 
-test('the same seed gives the same plan: every single step, then deeper, within the budget', async () => {
-  const plan = async (seed: number) => (await search(() => false, { depth: 3, budget: 9, seed })).tried;
-  const [first, again, other] = [await plan(1), await plan(1), await plan(2)];
+test('a journey that fails with no fault ends the search, and a plain test is skipped', async () => {
+  const fails: Model['fails'] = (_, { spec }) => spec.id === 'broken';
+  await expect(search({ fails, tests: [{ id: 'broken' }] })).rejects.toThrow('"broken" fails by itself, in 3 of 3');
+
+  const { summary } = await search({ fails, tests: ['broken', 'sound'].map((id) => ({ id, plain: true })) });
+  expect(summary).toMatchObject({ runs: 4, skipped: [{ title: 'broken', reason: expect.stringContaining('1 of 1') }] });
+});
+
+test('a failure is no finding when the test has begun to fail with no fault too', async () => {
+  const worn = (): Model['fails'] => {
+    let runs = 0;
+    return () => ++runs > 3;
+  };
+  await expect(search({ fails: worn() })).rejects.toThrow('fails by itself');
+
+  const { summary } = await search({ fails: worn(), tests: [{ id: 'plain', plain: true }] });
+  expect(summary).toMatchObject({ findings: [], skipped: [{ reason: expect.stringContaining('--reset') }] });
+});
+
+test.for<[string, Model, string]>([
+  ['no traffic', { traffic: () => [] }, 'No traffic that delay can happen to'],
+  ['no sound test', { fails: () => true, tests: [{ id: 'a', plain: true }] }, 'No selected test passes by itself'],
+  ['no fault that happens', { notes: () => ({ staged: 0 }) }, 'No fault could be made to happen'],
+])('a search with %s is a wrong call, but not in a shard', async ([, model, message]) => {
+  const { summary } = await search(model);
+
+  expect(() => exitCodeOf(summary)).toThrow(message);
+  expect(exitCodeOf({ ...summary, shard: { current: 1, total: 2, selection: '' } })).toBe(0);
+});
+
+test('a run can pass, throw, break an assumption, be discarded, or never come', async () => {
+  const traffic = () => ['/a', '/b', '/c', '/d', '/e'].map((url) => delivery('response', url));
+  const { summary } = await search({
+    traffic,
+    result: ({ trial: { steps, pageError } }) =>
+      on(steps, '/c') ? { outcome: 'broken', reason: 'sorry' } : on(steps, '/b') && pageError ? thrown : {},
+    notes: ({ trial: { steps } }) => ({
+      pageErrors: ['usual', ...(on(steps, '/b') ? ['TypeError'] : [])],
+      ranOut: on(steps, '/d'),
+      staged: on(steps, '/e') ? 0 : steps.length,
+    }),
+  });
+
+  expect(summary.tried.map(({ result }) => result).join()).toBe(
+    'passed,failed,assumption,discarded,unreached,unreached',
+  );
+  expect(summary).toMatchObject({
+    points: { total: 5, tried: 4, unreached: 1 },
+    findings: [{ title: 'delaying the response to GET /b causes an uncaught TypeError' }],
+    assumptions: [{ reason: 'sorry' }],
+  });
+});
+const thrown = { outcome: 'check-failed' as const, checks: [{ name: 'no uncaught TypeError', passed: false }] };
+
+test('a check that fails only once all is quiet is judged at once', async () => {
+  const { summary } = await search({ fails: (_, { trial }) => !trial.immediate });
+
+  expect(summary).toMatchObject({ findings: [], journeys: [{ immediate: ['it holds'] }] });
+});
+
+test('the same seed gives the same plan, with any number of workers, within the budget', async () => {
+  const plan = async (seed: number, workers = 1) => (await search({ workers }, { depth: 3, budget: 9, seed })).tried;
+  const [first, again, other] = [await plan(1), await plan(1, 4), await plan(2)];
 
   expect(first).toEqual(again);
   expect(new Set(first).size).toBe(9);
@@ -115,18 +155,34 @@ test('the same seed gives the same plan: every single step, then deeper, within 
   expect(other).not.toEqual(first);
 });
 
-test('a second fault can hit traffic that only the first one causes', async () => {
-  const session = (steps: Step[]) => (on(steps, '/c') ? [...RESPONSES, delivery('response', '/retry')] : RESPONSES);
-  const { found } = await search((steps) => on(steps, '/c') && on(steps, '/retry'), { depth: 2, budget: 8 }, session);
+test('against the clock, a large suite is searched before all of it has had its baselines', async () => {
+  const tests = Array.from({ length: 25 }, (_, index) => ({ id: `t${index}` }));
+  const traffic = () => [delivery('frame', '/a', { terminal: true })];
+  const { summary } = await search({ tests, traffic, fails: always }, { deadlineMs: 1e9, first: true });
+  expect(summary).toMatchObject({ runs: 1, untriedTests: 15 });
+
+  const late = await search({ tests }, { deadlineMs: 0 });
+  expect(late.summary).toMatchObject({ allRuns: 0, stopped: 'time', untriedTests: 25 });
+});
+
+test('a second fault hits the recovery from a first before the unlikely single ones', async () => {
+  const usual = [delivery('frame', '/c', { terminal: true }), ...['/x', '/y'].map((url) => delivery('request', url))];
+  const many = Array.from({ length: 30 }, (_, index) => delivery('request', `/r${index}`));
+  const traffic = (steps: Step[]) => [...usual, ...many, ...(on(steps, '/c') ? [delivery('response', '/retry')] : [])];
+  const fails = (steps: Step[]) => on(steps, '/c') && on(steps, '/retry');
+  const { found } = await search({ fails, traffic }, { depth: 2, budget: 13 });
 
   expect(found).toMatchObject([{ steps: [{ at: { url: '/c' } }, { at: { url: '/retry' } }] }]);
 });
 
 describe('a bad frame in the recovery from a freeze', () => {
   const recovery = ['/history', '/streams'].map((url) => delivery('response', url));
-  const session = (steps: Step[]) => (steps.length > 0 ? [...RESPONSES, ...recovery] : RESPONSES);
+  const traffic = (steps: Step[]) => [delivery('frame', '/a'), ...(steps.length > 0 ? recovery : [])];
   const findings = async (badMs: (steps: Step[]) => number) => {
-    const { found } = await search((steps) => steps.length > 0 && badMs(steps), { faults: ['freeze'] }, session);
+    const { found } = await search(
+      { fails: (steps) => steps.length > 0 && badMs(steps), traffic },
+      { faults: ['freeze'] },
+    );
     return found.map(({ steps }) => steps.map(({ action, at }) => `${action} ${at.url}`));
   };
 
@@ -149,32 +205,26 @@ describe('a bad frame in the recovery from a freeze', () => {
   });
 });
 
-test('points are what all baselines share, named without ids, counted as a barrier counts, and ordered', () => {
-  const run = (id: string, extra: Delivery[]) => [
-    delivery('response', '/app.js', { dull: true }),
-    delivery('response', '/chats/new'),
-    delivery('response', `/chats/${id}`, { phase: 1 }),
-    delivery('response', '/v1/items/12'),
-    delivery('response', '/v1/items/12', { dull: true }),
-    ...[false, true, true, false].map((dull) => delivery('request', '/poll', { dull })),
-    delivery('frame', '/model', { ofPage: false, terminal: true }, { service: 'model', terminal: true }),
-    delivery('frame', '/events', { count: 5, wide: 2 }, { event: 'token' }),
-    delivery('frame', '/events', { dull: true }, { event: 'ping' }),
-    delivery('frame', '/events', { terminal: true }, { event: 'done' }),
-    ...extra,
-  ];
-  const points = new Namer([run('QwErTy', [delivery('request', '/once')]), run('AsDfGh', [])]).shared();
+test('what needs DevTools, or a server that can be stopped, is left out and listed', async () => {
+  const { summary, orders } = await search(
+    { tests: [{ id: 'j', browserName: 'firefox' }], notes: () => ({ restartable: [] }) },
+    { faults: ['delay', 'hide', 'freeze', 'restart'], oracles: ['flicker', 'errors'] },
+  );
 
-  expect(points.map(({ kind, at }) => stepsInWords([{ action: 'delay', kind, at }]).slice(9))).toEqual([
-    '`done` on GET /events',
-    'the 5th `token` on GET /events',
-    'the 3rd `token` on GET /events',
-    '`token` on GET /events',
-    'the 2nd response to GET /chats/*',
-    'the response to GET /chats/new',
-    'the response to GET /v1/items/*',
-    'the request GET /poll',
-    'the closing frame on GET /model of model',
-    'the 4th request GET /poll',
+  expect(new Set(orders.flatMap(({ trial }) => trial.steps.map(({ action }) => action)))).toEqual(new Set(['delay']));
+  expect(summary.leftOut!.map(({ title }) => title).join()).toBe(
+    'the hide fault,the freeze fault,the flicker oracle,the restart fault',
+  );
+});
+
+test('shards add up, and a cause that two of them found is one finding', async () => {
+  const shard = async (id: string, ...urls: string[]) =>
+    (await search({ tests: [{ id }], fails: (steps) => urls.some((url) => on(steps, url)) })).summary;
+  const joined = joinFindings([await shard('one', '/a'), await shard('two', '/a', '/b')]);
+
+  expect(joined).toMatchObject({ runs: 8, points: { total: 8, tried: 8 } });
+  expect(joined.findings).toMatchObject([
+    { test: 'one', alike: [expect.stringContaining('in "two"')] },
+    { test: 'two', firstRun: 6 },
   ]);
 });

@@ -1,20 +1,25 @@
 import { badFrame } from '../report/bad-frame.js';
+import { difference } from '../report/checks.js';
 import type { ReportFiles } from '../report/files.js';
 import { html, type Content, type Html } from '../report/html.js';
 import { page } from '../report/page.js';
 import { badge, output, picture } from '../report/parts.js';
+import { player } from '../report/replay/player.js';
+import { Replay } from '../report/replay/replay.js';
 import { firstFailure } from '../report/specs.js';
 import { timeline } from '../report/timeline/index.js';
 import { plural, revisionName } from '../report/wording.js';
 import type { RunResult } from '../results.js';
-import { CONFIRMATIONS } from './confirm.js';
-import type { Finding, Findings } from './findings.js';
-import { asidesOf, coverageOf, headlineOf, READING_TONES } from './wording.js';
+import type { Finding, Findings } from '../search/findings.js';
+import { asidesOf, coverageOf, headlineOf, keepCommand, READING_TONES } from '../search/wording.js';
 
-/** The text of `report.html`. `proveOf` gives the command that proves a finding. */
-export function exploreReport(files: ReportFiles, all: Findings, proveOf: (finding: Finding) => string): string {
+/** For the screens of one finding's player. */
+const SCREEN_BYTES = 1_500_000;
+
+/** The text of `report.html`. */
+export function exploreReport(files: ReportFiles, all: Findings): string {
   const { findings, journeys, revision } = all;
-  const scope = [plural(journeys.length, 'journey'), revision && revisionName(revision)].filter(Boolean).join(' · ');
+  const scope = [plural(journeys.length, 'test'), revision && revisionName(revision)].filter(Boolean).join(' · ');
   return page(`holdframe explore: ${headlineOf(all)}`, [
     html`<header>
       <p class="brand">holdframe explore <span class="muted">${scope}</span></p>
@@ -23,15 +28,24 @@ export function exploreReport(files: ReportFiles, all: Findings, proveOf: (findi
         ${coverageOf(all).map((line) => html`<li>${line}</li>`)}
       </ul>
     </header>`,
-    findings.map((finding) => section(files, finding, proveOf(finding))),
+    findings.map((finding) => section(files, finding)),
     asides(all),
     runs(all),
   ]);
 }
 
-function section(files: ReportFiles, finding: Finding, prove: string): Html {
+function section(files: ReportFiles, finding: Finding): Html {
   const { title, test, check, firstRun, schedule, code, alike, failing, control } = finding;
+  const {
+    id,
+    times = 5,
+    of = 5,
+    prove = `npx holdframe prove --before HEAD --schedule ${schedule}`,
+    spec,
+    proof,
+  } = finding;
   const failure = firstFailure(failing);
+  const replay = failing.recording && new Replay(files, { before: failing, after: control });
   const pair = (part: (run: RunResult) => Content): Html =>
     html`<div class="pair">
       <div><span class="side-name">Under the schedule</span>${part(failing)}</div>
@@ -45,33 +59,28 @@ function section(files: ReportFiles, finding: Finding, prove: string): Html {
   };
   return html`<section>
     <h2>${withCode(title[0]!.toUpperCase() + title.slice(1))}</h2>
-    <p class="muted origin">In "${test}", first at run ${firstRun}</p>
+    <p class="muted origin">In "${test}", first at run ${firstRun}${id && `. Id ${id}`}</p>
+    ${proof && picture(files, proof, title)}
     <details class="scenario" open>
-      <summary>
-        ${badge('bad', `failed in ${CONFIRMATIONS} of ${CONFIRMATIONS} runs`)} <strong>${check}</strong>
-      </summary>
+      <summary>${badge('bad', `failed in ${times} of ${of} runs`)} <strong>${check}</strong></summary>
       <div class="evidence">
         <div class="pair">
-          <div>${failure?.message && output(failure.message)}</div>
+          <div>${failure && difference(failure)} ${failure?.message && output(failure.message)}</div>
           ${failure?.badFrame && badFrame(files, failure.badFrame)}
         </div>
         ${failing.shots.length > 0 && [html`<h3>Shots</h3>`, pair(shots)]}
         <h3>Timeline</h3>
         <p class="muted">What overtook a hold is evidence, and need not be the cause.</p>
-        ${pair(timelineOf)}
+        <div>${replay && player(files, replay, SCREEN_BYTES)} ${pair(timelineOf)}</div>
         <h3>Keep it</h3>
         <h4>Prove a fix</h4>
         <pre>${prove}</pre>
+        ${spec && [html`<h4>Commit the regression test</h4>`, html`<pre>${keepCommand(finding, spec)}</pre>`]}
         <h4>Or copy the schedule beside the journey, and pin it</h4>
         <pre>test.use({ schedule: '${schedule}' });</pre>
         <h4>Or start a spec from these barriers</h4>
         <pre>${code}</pre>
-        ${
-          alike.length > 0 && [
-            html`<h3>The same check also failed on</h3>`,
-            alike.map((other) => html`<p>${withCode(other)}</p>`),
-          ]
-        }
+        ${alike.length > 0 && [html`<h3>It also showed on</h3>`, alike.map((other) => html`<p>${withCode(other)}</p>`)]}
       </div>
     </details>
   </section>`;

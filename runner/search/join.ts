@@ -1,0 +1,46 @@
+import type { Finding, Findings } from './findings.js';
+import { isSameFinding } from './identity.js';
+
+/** The shards of one search, as if it had been one. A cause that several of them found is one finding. */
+export function joinFindings(parts: Findings[]): Findings {
+  const sum = (count: (part: Findings) => number | undefined): number =>
+    parts.reduce((total, part) => total + (count(part) ?? 0), 0);
+  const all = <Item>(list: (part: Findings) => Item[] | undefined): Item[] => parts.flatMap((part) => list(part) ?? []);
+  const firstRuns = parts.map((_, index) => parts.slice(0, index).reduce((runs, part) => runs + part.runs, 0));
+  parts.forEach((part, index) => part.findings.forEach((finding) => (finding.firstRun += firstRuns[index]!)));
+
+  const findings: Finding[] = [];
+  const steadiestFirst = all((part) => part.findings).sort((a, b) => (b.times ?? 5) - (a.times ?? 5));
+  for (const finding of steadiestFirst) {
+    const { id, oracle, fault, title, test, alike } = finding;
+    const known = findings.find((one) => id && one.id && isSameFinding(id, one.id, Boolean(oracle && one.oracle)));
+    if (known) known.alike.push(`${fault ?? title} in "${test}"`, ...alike);
+    else findings.push(finding);
+  }
+  return {
+    ...parts[0]!,
+    runs: sum((part) => part.runs),
+    allRuns: sum((part) => part.allRuns),
+    points: {
+      total: sum(({ points }) => points.total),
+      tried: sum(({ points }) => points.tried),
+      unreached: sum(({ points }) => points.unreached),
+      equivalent: sum(({ points }) => points.equivalent),
+    },
+    deeper: { total: sum(({ deeper }) => deeper.total), tried: sum(({ deeper }) => deeper.tried) },
+    discarded: sum((part) => part.discarded),
+    revision: parts.find(({ revision }) => revision)?.revision,
+    shard: undefined,
+    stopped: parts.find(({ stopped }) => stopped)?.stopped,
+    journeys: all((part) => part.journeys),
+    untriedTests: sum((part) => part.untriedTests),
+    findings,
+    accepted: all((part) => part.accepted),
+    unconfirmed: all((part) => part.unconfirmed),
+    assumptions: all((part) => part.assumptions),
+    unreached: all((part) => part.unreached),
+    skipped: all((part) => part.skipped),
+    leftOut: all((part) => part.leftOut),
+    tried: all((part) => part.tried).map((attempt, index) => ({ ...attempt, run: index + 1 })),
+  };
+}

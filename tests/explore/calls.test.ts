@@ -1,0 +1,105 @@
+import { once } from 'node:events';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { isLoopback, refuseRemote } from '../../fixtures/schedule/guards.js';
+import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
+import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
+import { codeOf, Memory } from '../../runner/explore/memory.js';
+import type { Plan } from '../../runner/playwright/messages.js';
+import type { Order, Seen } from '../../runner/search/runs.js';
+import type { Stack } from '../../server/process/stack.js';
+import { config } from '../cli/tiny.js';
+import { createProject } from '../support/project.js';
+import { app } from './apps.js';
+
+test('a plain suite gets the mild faults and every oracle, and a journey what it always got', () => {
+  const defaults = (isPlain: boolean, call = {}) => settingsOf(call as ExploreCall, isPlain, {});
+
+  expect(defaults(true)).toMatchObject({ faults: ['delay', 'split', 'overtake', 'hide'], oracles: { length: 6 } });
+  expect(defaults(false)).toMatchObject({ faults: ['delay'], oracles: [], budget: 100, deadlineMs: Infinity });
+  expect(defaults(false, { time: 9000 })).toMatchObject({ budget: Infinity, deadlineMs: 9000 });
+});
+
+test('lists and times are read, or refused with what would do', () => {
+  expect(parseFaults('mild, cut,-hide')?.list).toEqual(['delay', 'cut', 'split', 'overtake']);
+  expect(parseFaults('all')?.list).toHaveLength(11);
+  expect(parseOracles('-reload,-writes')).toEqual(['assertion', 'flicker', 'ending', 'errors']);
+  expect(parseOracles('none')).toEqual([]);
+  expect(['90s', '1h30m', '0.5m'].map(parseDuration)).toEqual([90_000, 5_400_000, 30_000]);
+
+  expect(() => parseFaults('delay,drop')).toThrow("'drop' is not a fault. Use delay,cut,lose,restart,freeze,split");
+  expect(() => parseFaults('-all')).toThrow('leaves no fault');
+  expect(() => parseOracles('constructor')).toThrow('is not an oracle');
+  for (const text of ['10', '0s', '5 min', '']) expect(() => parseDuration(text)).toThrow('such as 90s');
+});
+
+test('accepted findings are read as people save them', () => {
+  const project = createProject({ 'good.json': '\ufeff{\r\n"1a2b3c-4d5e6f": "known"\r\n}', 'bad.json': '["1a2b3c"]' });
+
+  expect(readAccepted(project.path('good.json'))).toEqual({ '1a2b3c-4d5e6f': 'known' });
+  expect(() => readAccepted(project.path('bad.json'))).toThrow('by the id that `explore` prints');
+  expect(() => readAccepted(project.path('none.json'))).toThrow('does not exist');
+});
+
+test('an app or a service beyond this machine is refused', () => {
+  const local = ['localhost:3000', 'app.localhost', '127.0.0.2', '[::1]', '0.0.0.0'];
+  expect([...local, 'localhost.test', '127.0.0.1.test'].filter((host) => isLoopback(`http://${host}`))).toEqual(local);
+
+  const stack = { services: [{ plan: { name: 'model', config: { url: 'https://model.test/v1' } } }], urls: new Map() };
+  expect(() => refuseRemote(stack as Stack)).toThrow(/'model' is at https:\/\/model.test, .* --allow-remote/);
+});
+
+test.for([true, false])('runs are remembered for as long as the code is the same (git: %s)', async (git) => {
+  const project = createProject({ 'app.js': 'one' }, { git });
+  vi.stubEnv('HOLDFRAME_CACHE_DIR', project.path('../cache'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const call = { out: project.path('out') } as ExploreCall;
+  const order = { spec: { id: 'a' }, trial: { steps: [] } } as unknown as Order;
+  const resume = async () => {
+    const memory = new Memory(call.out);
+    const answer = memory.open(await codeOf({ configDir: project.dir } as Plan, call), true);
+    if (!memory.has(order)) memory.add(order, { result: { outcome: 'passed' } } as Seen);
+    return answer;
+  };
+
+  expect(await resume()).toBe('nothing');
+  project.write({ 'out/findings.json': '{}' });
+  expect(await resume()).toBe(1);
+  for (const file of ['app.js', 'new.js']) {
+    project.write({ [file]: 'two' });
+    expect(await resume()).toBe('changed');
+  }
+});
+
+test('a wait that runs out during a hold is discarded', async () => {
+  const journey = `test('hurry', async ({ page, _session }) => {
+    await page.goto('/');
+    const answered = page.evaluate(() => fetch('/slow').then(() => true));
+    const held = new Promise((resolve) => _session.observe({ changed: () => _session.holding().length && resolve() }));
+    // It stands for a short time-out, which a busy machine would run out of in the baselines too.
+    if (!(await Promise.race([answered, held]))) throw new Error('Timeout 100ms exceeded.');
+  });`;
+  const project = createProject(app('', '<p>ready</p>', journey));
+  const run = await project.holdframe(['explore', '--budget', '1']);
+
+  expect(run.exitCode, run.all).toBe(0);
+  expect(JSON.parse(project.read('artifacts/explore/findings.json')).tried).toMatchObject([{ result: 'discarded' }]);
+});
+
+test.for([
+  ['restart', "The `restart` fault cannot stop 'app', which runs at a `url`."],
+  ['cut', 'There was no point to try'],
+])('%s on an app that runs at a url and streams nothing is exit code 2', async ([fault, message]) => {
+  const server = createServer((_, response) => response.end('up')).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const project = createProject({
+    ...app('', '', `test('ask', ({ request }) => request.post('/api').then(() => {}));`),
+    'playwright.config.js': config(`app: { url: 'http://127.0.0.1:${(server.address() as AddressInfo).port}' }`),
+  });
+  const run = await project.holdframe(['explore', '--faults', fault!]);
+
+  expect(run.all).toContain(message);
+  expect(run.exitCode).toBe(2);
+});
