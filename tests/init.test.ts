@@ -55,7 +55,7 @@ describe('the written spec runs', () => {
     release();
     const webServer = `{ command: 'PORT=${port} node odd-name.js', url: 'http://localhost:${port}' }`;
     const files = {
-      'playwright.config.js': `export default { testDir: './e2e', webServer: ${webServer} };`,
+      'playwright.config.js': `export default { testDir: './e2e', use: { addWidths: false }, webServer: ${webServer} };`,
       'e2e/home.test.js': '',
     };
     const { project, said } = initIn({ ...files, 'odd-name.js': ESM_SERVER }, { git: true });

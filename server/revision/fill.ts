@@ -18,7 +18,8 @@ import { staysShared, supplyPackages } from './packages.js';
 import type { Project } from './project.js';
 import { runSetup } from './setup.js';
 
-const REMEDY = "Install its own in `setup`, or set `revisions.packages` to 'working-tree' to run it with today's.";
+const REMEDY =
+  "Install its own in `setup` or `command`, or set `revisions.packages` to 'working-tree' to run it with today's.";
 
 /** Gives a checked-out copy its packages, and runs each `setup` in it. */
 export async function setUpCopy(project: Project, copy: Copy, plans: ProcessPlan[]): Promise<Contents> {

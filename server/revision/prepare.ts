@@ -15,7 +15,7 @@ import { runSetup } from './setup.js';
 
 const COMMIT_HINT =
   'It ran in a copy of the revision, which has nothing that git ignores but packages and .env files. ' +
-  'If it starts in your working tree, it may have to be built first: do that in `setup`.';
+  'If it starts in your working tree, it may have to be built first: do that in ';
 
 /** Says where each process of a side runs, once that place is copied and set up. */
 export async function prepare(project: Project, source: Source, onCopy: (dir: string) => void): Promise<ProcessPlan[]> {
@@ -77,7 +77,8 @@ async function moveIntoCopy(
       : undefined;
   for (const plan of plans) {
     Object.assign(plan, { cwd: placeIn(copy, plan.cwd), move: { from, to: placeIn(copy, to) }, lease: leaseOf(entry) });
-    plan.hint = committed && !plan.config.setup ? COMMIT_HINT : undefined;
+    plan.hint =
+      committed && !plan.config.setup ? `${COMMIT_HINT}\`${plan.config.webServer ? 'command' : 'setup'}\`.` : undefined;
   }
 
   await exclusively(entry, async () => {

@@ -20,9 +20,9 @@ export async function isSame(project: Project, a: Source, b: Source): Promise<bo
   return (await treeOf(a)) === (await treeOf(b));
 }
 
-function sameEnv({ env }: ServiceConfig, a: Env, b: Env): boolean {
+function sameEnv({ env, webServer }: ServiceConfig, a: Env, b: Env): boolean {
   // What a function would return is unknown here, so a variable that only one side sets counts as a difference.
-  const base = typeof env === 'function' ? undefined : { ...process.env, ...env };
+  const base = typeof env === 'function' ? undefined : { ...process.env, ...webServer?.env, ...env };
   const valueOf = (side: Env, name: string): string | undefined | null =>
     name in side ? side[name]?.toString() : base ? base[name]?.toString() : null;
   return Object.keys({ ...a, ...b }).every((name) => valueOf(a, name) === valueOf(b, name));

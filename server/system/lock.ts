@@ -26,7 +26,10 @@ export function liveClaims(key: string): number {
   let count = 0;
   for (const name of readdirSync(dir)) {
     const [claimed, pid, , start] = name.split('.');
-    if (!isRunning(Number(pid)) || (claimed === wanted && startOf(Number(pid)) !== Number(start)))
+    if (
+      !isRunning(Number(pid)) ||
+      (claimed === wanted && (Number(pid) === process.pid ? ownStart : startOf(Number(pid))) !== Number(start))
+    )
       rmSync(path.join(dir, name), { force: true });
     else if (claimed === wanted) count++;
   }

@@ -78,12 +78,14 @@ function attempt<T>(read: () => T): T | undefined {
 function fromPs(selection: string): ProcessInfo[] {
   const options = { encoding: 'utf8', env: { ...process.env, LC_ALL: 'C', TZ: 'UTC' } } as const;
   const { stdout } = spawnSync('ps', [selection, '-o', 'pid=,ppid=,pgid=,stat=,lstart='], options);
-  return [...stdout.matchAll(/(\d+) +(\d+) +(\d+) +(\S+) +(.+)/g)].map(([, pid, parent, group, state, start]) => ({
-    pid: Number(pid),
-    parent: Number(parent),
-    group: Number(group),
-    start: Date.parse(`${start} UTC`),
-    dead: state!.startsWith('Z'),
-    exiting: false,
-  }));
+  return [...(stdout ?? '').matchAll(/(\d+) +(\d+) +(\d+) +(\S+) +(.+)/g)].map(
+    ([, pid, parent, group, state, start]) => ({
+      pid: Number(pid),
+      parent: Number(parent),
+      group: Number(group),
+      start: Date.parse(`${start} UTC`),
+      dead: state!.startsWith('Z'),
+      exiting: false,
+    }),
+  );
 }

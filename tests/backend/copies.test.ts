@@ -1,5 +1,6 @@
 import { execaSync } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { Timeline } from '../../server/model/timeline.js';
 import { appOfWebServers } from '../../server/process/web-server.js';
 import { claimPort } from '../../server/system/ports.js';
 import { createProject, Project } from '../support/project.js';
@@ -100,6 +101,17 @@ test('an absolute path into the working tree leads to the revision, or gets a wa
     expect((await get('/me')).env).toMatchObject({ ...env, DATA: `sqlite:///${side.cwd}/data/a` });
     expect(app.warnings).toEqual([expect.stringContaining('app.env.NEW has an absolute path into the working tree')]);
   }
+});
+
+test("a restart deploys a ref with the side's variables, and the next test has the side's own files", async () => {
+  const project = createProject({}, { git: true });
+  const side = await newRun(project, { command: SERVER, scope: 'worker' }).side({ env: { FIX: 'on' } });
+  const { stack, app, get } = await running(side.plans);
+  await app.restart('SIGTERM', false, { revision: 'main' });
+  expect(await get('/me')).toMatchObject({ cwd: expect.stringContaining('/cache/'), env: { FIX: 'on' } });
+  await stack.reset();
+  await stack.begin({ timeline: new Timeline(), onDeath: () => {} });
+  expect((await get('/me')).cwd).toBe(project.dir);
 });
 
 test('a server that finds its folder locked runs from a copy, then and for the rest of the run', async () => {

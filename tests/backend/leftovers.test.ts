@@ -1,18 +1,20 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 import { living, SERVER } from './machine.js';
 
 const PATIENCE = { timeout: 120_000 };
 
-function hanging(app: object) {
+function hanging(app?: object, more: object = {}) {
   return createProject({
     'playwright.config.ts': `
       import { defineConfig } from 'holdframe';
       export default defineConfig({
         timeout: 0,
         projects: [{}],
-        use: { app: { ...${JSON.stringify(app)}, env: { PID_FILE: 'pids' } }, revisions: { before: { env: { A: '1' } } } },
+        use: { app: ${JSON.stringify(app)}, revisions: { before: { env: { A: '1' } } } },
+        ...${JSON.stringify(more)},
       });`,
     'hang.spec.ts': `
       import { appendFileSync, writeFileSync } from 'node:fs';
@@ -30,10 +32,16 @@ test.for([
   { name: 'Ctrl-C in playwright test', victim: 'command', signal: 'SIGINT' },
   { name: 'a killed worker', victim: 'worker', signal: 'SIGKILL' },
   { name: 'a killed Playwright', victim: 'command', signal: 'SIGKILL' },
-  { name: 'a killed prove', victim: 'command', signal: 'SIGKILL', prove: true },
+  { name: 'a killed prove, with a webServer', victim: 'command', signal: 'SIGKILL', prove: true, webServer: true },
 ] as const)('nothing is left after $name', async (how) => {
-  const stubborn = `${SERVER} --stubborn ${process.platform === 'linux' ? '--fork' : ''}`;
-  const project = hanging({ command: stubborn, services: { model: { command: SERVER, env: { PID_FILE: 'pids' } } } });
+  const env = { PID_FILE: 'pids' };
+  const command = `${SERVER} --stubborn ${process.platform === 'linux' ? '--fork' : ''}`;
+  const { port, release } = await claimPort();
+  release();
+  const project =
+    'webServer' in how
+      ? hanging(undefined, { webServer: { command, port, env: { ...env, PORT: String(port) } } })
+      : hanging({ command, env, services: { model: { command: SERVER, env } } });
   const run = 'prove' in how ? project.holdframe(['prove']) : project.playwright();
   await expect.poll(() => project.read('running'), PATIENCE).toContain(' ');
   const [worker, main] = project.read('running').split(' ').map(Number);

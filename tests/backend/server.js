@@ -11,8 +11,8 @@ const notes = `${HOLDFRAME_STATE_DIR}/notes`;
 
 const pids = [process.pid];
 if (flags.includes('--fork')) {
-  const idle = ['-e', 'process.on("SIGTERM", () => {}); setInterval(() => {}, 1000)'];
-  for (const options of [{}, { detached: true }]) pids.push(spawn(process.execPath, idle, options).pid);
+  const idle = ['-c', 'trap "" TERM; exec sleep 600'];
+  for (const options of [{}, { detached: true }]) pids.push(spawn('/bin/sh', idle, options).pid);
 }
 if (flags.includes('--hide')) pids.push(spawn('/bin/sleep', ['600'], { detached: true, env: {} }).pid);
 if (PID_FILE) appendFileSync(PID_FILE, `${pids.join('\n')}\n`);
