@@ -79,7 +79,7 @@ function serve(dispatcher: Dispatcher, jobs: Map<TestCase, Job>, specs: Map<Test
       const own = {
         results: [],
         retries: 0,
-        _retries: 0,
+        _retries: [],
         repeatEachIndex: ordered ? command.repeat : -1,
         _planAnnotations,
       };

@@ -7,7 +7,7 @@ import { keyOf, type Traffic } from './points.js';
 import { optionsAt, optionsOf, type Option } from './steps.js';
 
 /** A schedule to try. */
-export interface Candidate extends Pick<Option, 'rank' | 'sort'> {
+export interface Candidate extends Pick<Option, 'phase' | 'rank' | 'sort'> {
   journey: Journey;
   steps: Step[];
 }
@@ -41,10 +41,10 @@ export class Plan {
   add(journey: Journey): void {
     const options = optionsOf(journey);
     this.options.set(journey, options);
-    for (const { step, rank, sort, equivalent } of options) {
+    for (const { step, phase, rank, sort, equivalent } of options) {
       const isNew = this.isNew(equivalent ?? digest([journey.spec.id, step]));
       this.counts[isNew ? 'singles' : 'equivalent']++;
-      if (isNew) this.likely.push({ journey, steps: [step], rank, sort });
+      if (isNew) this.likely.push({ journey, steps: [step], phase, rank, sort });
     }
   }
 
@@ -62,7 +62,7 @@ export class Plan {
   }
 
   /** Adds a step to a schedule that has passed. The traffic that it alone had is the app's recovery, and comes early. */
-  passed({ journey, steps, rank }: Candidate, traffic: Traffic): void {
+  passed({ journey, steps, phase, rank }: Candidate, traffic: Traffic): void {
     if (steps.length >= this.depth) return;
     const used = new Set(steps.map(keyOf));
     const longer = (options: Option[]): (Option & { steps: Step[]; id: string })[] =>
@@ -76,12 +76,26 @@ export class Plan {
 
     const novel = journey.namer.novel(traffic);
     const recovery = [...new Set(novel.filter(({ polled }) => !polled).map(({ at }) => streamOf(at)))].sort().join();
-    for (const { steps: more, step, rank: own, sort } of longer(optionsAt(journey, novel))) {
+    // The late answer then lands in the middle of the work that the overtaking action began.
+    const isOvertaking = ({ step, phase: own }: Option): boolean =>
+      steps.at(-1)!.action === 'overtake' &&
+      step.action === 'delay' &&
+      step.kind === 'response' &&
+      own > phase &&
+      own <= phase + 2;
+    const related = [...optionsAt(journey, novel), ...this.options.get(journey)!.filter(isOvertaking)];
+    for (const { steps: more, step, rank: own, sort } of longer(related)) {
       const later = own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.25);
-      this.likely.push({ journey, steps: more, rank: rank + later, sort: `${recovery} ${sort}` });
+      this.likely.push({ journey, steps: more, phase, rank: rank + later, sort: `${recovery} ${sort}` });
     }
     for (const { steps: more, id } of longer(this.options.get(journey)!)) {
-      this.unrelated.push({ journey, steps: more, rank: UNRELATED + parseInt(id.slice(0, 8), 16) / 2 ** 32, sort: '' });
+      this.unrelated.push({
+        journey,
+        steps: more,
+        phase,
+        rank: UNRELATED + parseInt(id.slice(0, 8), 16) / 2 ** 32,
+        sort: '',
+      });
     }
   }
 

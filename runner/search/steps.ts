@@ -9,6 +9,8 @@ import type { Journey } from './journey.js';
 
 export interface Option {
   step: Step;
+  /** How many actions the journey has begun by then. */
+  phase: number;
   /** How soon to try it, from 0. */
   rank: number;
   /** Steps of one sort are alike, so each that has been tried puts the next further back. */
@@ -27,7 +29,7 @@ export function optionsAt(journey: Journey, points: Point[]): Option[] {
   return faults.flatMap((action) => {
     const turns = new Map<number, number>();
     return points.flatMap((point) => {
-      const { kind, at, ofPage, stage } = point;
+      const { kind, at, ofPage, stage, phase } = point;
       const rank = FAULTS[action].kinds.includes(kind) ? FAULTS[action].rank(point) : undefined;
       if (rank === undefined) return [];
       const turn = turns.get(rank) ?? 0;
@@ -36,7 +38,13 @@ export function optionsAt(journey: Journey, points: Point[]): Option[] {
       const isBackend = action === 'restart' && ofPage && restartable.includes(at.service ?? '');
       const step: Step = { action, kind, at, until, ...(isBackend ? { service: at.service } : {}) };
       const sort = JSON.stringify([action, kind, { ...at, nth: undefined }, stage]);
-      return { step, rank: rank + Math.min(turn * TURN, 2), sort, equivalent: equivalence(journey, action, point) };
+      return {
+        step,
+        phase,
+        rank: rank + Math.min(turn * TURN, 2),
+        sort,
+        equivalent: equivalence(journey, action, point),
+      };
     });
   });
 }
@@ -50,20 +58,23 @@ export function optionsOf(journey: Journey): Option[] {
   return [...options, ...journey.polls.flatMap((poll) => delays.flatMap((delay) => withPoll(delay, poll)))];
 
   /** A poll overtakes the held write. Or a poll from before the write is held, and lands after a newer one. */
-  function withPoll({ step, rank, sort, equivalent }: Option, { at, everyMs }: Journey['polls'][number]): Option[] {
+  function withPoll(
+    { step, phase, rank, sort, equivalent }: Option,
+    { at, everyMs }: Journey['polls'][number],
+  ): Option[] {
     const until = { ...step.until, maxMs: step.until!.maxMs! + Math.ceil(everyMs / 1000) * 1000 };
     const option = (name: string, later: number, changed: Step): Option => ({
       step: changed,
+      phase,
       rank: rank + later,
       sort: `${name} ${streamOf(at)} ${sort}`,
       equivalent: equivalent && `${name} ${streamOf(at)} ${equivalent}`,
     });
-    const beforeAction = writes.find((write) => write.at === step.at)!.phase;
-    const stale: Step = { action: 'delay', kind: 'response', at, until, beforeAction, overtakenBy: at };
+    const stale: Step = { action: 'delay', kind: 'response', at, until, beforeAction: phase, overtakenBy: at };
     return [
       // A quicker poll overtakes any hold.
       ...(everyMs > journey.quietMs / 2 ? [option('slow', 0.5, { ...step, until, overtakenBy: at })] : []),
-      ...(step.kind === 'request' && beforeAction > 1 ? [option('stale', 1, stale)] : []),
+      ...(step.kind === 'request' && phase > 1 ? [option('stale', 1, stale)] : []),
     ];
   }
 }
