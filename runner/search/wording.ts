@@ -34,7 +34,8 @@ export function sentenceOf({ steps, check, pageError, failures }: Symptom & { st
 
 /** Puts a regression spec beside its original. */
 export function keepCommand({ file = '' }: Finding, spec: string): string {
-  return `cp ${quote(spec)} ${quote(posix.join(posix.dirname(file), posix.basename(spec, '.txt')))}`;
+  const name = spec.endsWith('.txt') ? posix.basename(spec, '.txt') : '';
+  return `cp ${quote(spec)} ${quote(`${posix.dirname(file)}/${name}`)}`;
 }
 
 /** No fault happened, so the search is no evidence of anything. */
