@@ -69,7 +69,8 @@ export function conclusion(all: Findings, out: string, hidden = new Map<Finding,
   const asides = asidesOf(all).flatMap(({ heading, meaning, list, brief }) => {
     if (brief) return [];
     const lines = list.map(
-      ({ title, reason }) => `    ${oneLine(`${title.replace(/\.$/, '')}: ${reason.split('\n', 2).join(' ')}`)}`,
+      ({ title, test, reason }) =>
+        `    ${oneLine(`${title.replace(/\.$/, '')} (${test}): ${reason.split('\n', 2).join(' ')}`)}`,
     );
     const more = list.length > MOST_ASIDES ? [`    ... and ${list.length - MOST_ASIDES} more in the report`] : [];
     return [[`${paint('warn', `${heading}:`)} ${meaning}`, ...lines.slice(0, MOST_ASIDES), ...more]];

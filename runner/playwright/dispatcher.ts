@@ -31,7 +31,7 @@ export function takeOrders(specs: Map<TestCase, Spec>, config: FullConfig, onRea
   onNewDispatcher((dispatcher) => {
     const run = dispatcher.run.bind(dispatcher);
     dispatcher.run = async (planned, env) => {
-      const ours = planned.filter(({ tests }) => specs.has(tests[0]!));
+      const ours = planned.filter(({ tests }) => tests.some((test) => specs.has(test)));
       for (const job of ours) for (const test of job.tests) jobs.set(test, job);
       const others = planned.filter((job) => !ours.includes(job));
       // Projects that depend on others come in a later phase, with a dispatcher of their own.
@@ -66,10 +66,7 @@ function serve(dispatcher: Dispatcher, jobs: Map<TestCase, Job>, specs: Map<Test
     }
     if (command.holdframe !== 'order') return;
     const test = tests.get(command.id)!;
-    const serial = suitesOf(test)
-      .findLast(({ _parallelMode }) => _parallelMode === 'serial')
-      ?.allTests() ?? [test];
-    const copies = serial.slice(0, serial.indexOf(test) + 1).map((original, index) => {
+    const copies = [...aheadOf(test), test].map((original, index) => {
       const ordered = original === test;
       const _planAnnotations = [
         ...(original as unknown as { _planAnnotations: object[] })._planAnnotations,
@@ -92,6 +89,19 @@ function serve(dispatcher: Dispatcher, jobs: Map<TestCase, Job>, specs: Map<Test
   };
   process.on('message', listen);
   return () => process.off('message', listen);
+}
+
+/** The tests ahead of it in a serial group, without which it cannot run. */
+export function aheadOf(test: TestCase): TestCase[] {
+  const serial =
+    suitesOf(test)
+      .findLast(({ _parallelMode }) => _parallelMode === 'serial')
+      ?.allTests() ?? [];
+  return serial.slice(0, Math.max(0, serial.indexOf(test)));
+}
+
+export function isSerial(test: TestCase): boolean {
+  return suitesOf(test).some(({ _parallelMode }) => _parallelMode === 'serial');
 }
 
 function suitesOf(test: TestCase): Suite[] {

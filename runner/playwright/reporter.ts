@@ -11,7 +11,7 @@ import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
 import { missingBrowser } from './browsers.js';
-import { takeOrders } from './dispatcher.js';
+import { aheadOf, isSerial, takeOrders } from './dispatcher.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
 import { NOT_HOLDFRAME } from './outcome.js';
 import { declared, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';
@@ -52,7 +52,9 @@ export default class HoldframeReporter implements Reporter {
       skipPlain && selected.get(test)!.plain ? NOT_HOLDFRAME : missingBrowser(test);
     const tests = narrow(selected, narrowing).filter((test) => !(selected.get(test)!.addedWidth && whySkipped(test)));
     this.specs = new Map(tests.map((test) => [test, selected.get(test)!]));
+    const needed = new Set(narrowing?.named ? tests.flatMap(aheadOf) : []);
     for (const test of selected.keys()) {
+      if (needed.has(test)) continue;
       if (!this.specs.has(test)) testRun.exclude(test);
       else if (whySkipped(test)) testRun.skip(test, whySkipped(test));
     }
@@ -79,7 +81,7 @@ export default class HoldframeReporter implements Reporter {
     if (this.settings.shard) {
       // `mode` is newer than the oldest Playwright that we support.
       const isParallel = (test: TestCase): boolean =>
-        this.settings.pooled || testRun.mode?.(test.parent) === 'parallel';
+        this.settings.pooled ? !isSerial(test) : testRun.mode?.(test.parent) === 'parallel';
       const specs = firsts.map((test) => ({ ...this.specs.get(test)!, parallel: isParallel(test) }));
       const mine = shardOf(specs, this.settings.shard);
       for (const [test, { id }] of this.specs) if (!mine.has(id)) testRun.exclude(test);

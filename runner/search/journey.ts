@@ -99,13 +99,24 @@ export class Journey implements Named {
 
   /** A run that waits as it would under `prove`, but not for ever. */
   order(trial: Trial): Order {
-    const patienceMs = Math.round(Math.max(PATIENCE_MS, ...this.baselines.map((notes) => 2 * notes.slowestCallMs)));
+    const patienceMs = Math.round(
+      Math.max(
+        PATIENCE_MS,
+        this.bound((notes) => notes.slowestCallMs),
+      ),
+    );
     return { spec: this.spec, trial: { patienceMs, ...trial } };
   }
 
   /** A run of the search itself, which waits no longer than the baselines gave it reason to. */
   quickOrder(steps: Step[]): Order {
-    const pauseMs = Math.round(1.5 * Math.max(...this.baselines.map((notes) => notes.pauseMs)));
+    const pauseMs = Math.round(this.bound((notes) => notes.pauseMs));
     return this.order({ ...this.script(steps), observe: this.calibration, pauseMs });
+  }
+
+  /** Well beyond what the baselines took, but for one that a cold start made slow. */
+  private bound(msOf: (notes: Notes) => number): number {
+    const [longest = 0, next = longest] = this.baselines.map(msOf).sort((a, b) => b - a);
+    return Math.min(2 * longest, 3 * next);
   }
 }

@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import type { FullProject } from '@playwright/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback, refuseRemote } from '../../fixtures/schedule/guards.js';
+import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/schedule/guards.js';
 import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
 import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
 import { codeOf, Memory } from '../../runner/explore/memory.js';
@@ -48,6 +49,11 @@ test('an app or a service beyond this machine is refused', () => {
 
   const stack = { services: [{ plan: { name: 'model', config: { url: 'https://model.test/v1' } } }], urls: new Map() };
   expect(() => refuseRemote(stack as Stack)).toThrow(/'model' is at https:\/\/model.test, .* --allow-remote/);
+
+  const projects = ['localhost', 'staging.test'].map((name) => ({ name, use: { baseURL: `https://${name}` } }));
+  const refuse = (from: number) => refuseRemoteConfig(projects.slice(from) as FullProject[]);
+  expect(() => refuse(1)).toThrow('The app is at https://staging.test');
+  expect(() => refuse(0)).not.toThrow();
 });
 
 test.for([true, false])('runs are remembered for as long as the code is the same (git: %s)', async (git) => {

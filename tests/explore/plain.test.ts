@@ -25,7 +25,7 @@ const server = (buggy: boolean, heading: string) => `
         if (${buggy} || (!saving && saves === before)) show((notes = fresh));
       };
       poll();
-      setInterval(poll, 1200);
+      setInterval(poll, 300);
       document.querySelector('button').onclick = async () => {
         const { value } = document.querySelector('input');
         show(notes.push(value), saving++);
@@ -75,7 +75,7 @@ describe('a poll that overtakes a write', async () => {
     expect(found.findings).toMatchObject([
       { oracle: 'flicker', times: 5, saw: expect.stringContaining('Call the plumber'), films: { length: 2 } },
     ]);
-    expect(found.findings[0]!.fault).toContain('until after a new GET /notes');
+    expect(found.findings[0]!.fault).toBe('delaying the request POST /notes');
     expect(search.all).toMatch(/Picture +artifacts\/explore\/adds-a-note\/proof.png/);
     for (const text of everythingIn(project.path('artifacts/explore'))) expect(text).not.toContain(project.dir);
   });

@@ -17,7 +17,7 @@ describe('test.use({ schedule })', () => {
     restart: [[{ action: 'restart', ...FRAME }], 'one twö saved restarted'],
     freeze: [[{ action: 'freeze', ...FRAME }], 'one hidden frozen visible cut saved'],
     split: [[{ action: 'split', ...FRAME }], 'one tw\ufffd\ufffd saved'],
-    hide: [[{ action: 'hide', ...FRAME }], 'one hidden twö visible saved'],
+    hide: [[{ action: 'hide', ...FRAME }], 'one hidden twö saved visible'],
     status: [[{ action: 'status', ...RESPONSE, kind: 'request' }], 'one twö 503'],
     offline: [[{ action: 'offline', ...FRAME }], /^(?=.* offline)(?=.* online) one.* cut/],
     reload: [[{ action: 'reload', ...FRAME }], 'reload one twö saved'],
@@ -61,10 +61,36 @@ describe('test.use({ schedule })', () => {
       });
     });`,
     );
+    // The poll is slower than quiet. The page notes each write, and the number of each poll as its answer lands.
+    const poll = { method: 'GET', url: '/poll' };
+    const until = { quietMs: 100, maxMs: 10_000 };
+    const polling = {
+      'a poll overtakes a write': [{ kind: 'request', at: { url: '/save' } }, /^\d.* saved/],
+      'a stale poll lands last': [{ kind: 'response', at: poll, beforeAction: 3 }, /^saved .*2.* 1/],
+    } as const;
+    for (const [name, [step, noticed]] of Object.entries(polling)) {
+      const steps = [{ action: 'delay', ...step, until, overtakenBy: poll }];
+      specs.push(`test.describe(() => {
+        test.use({ schedule: ${JSON.stringify({ schema: 1, test: name, steps })} });
+        test('${name}', async ({ page }) => {
+          await page.goto('/quiet');
+          await page.setContent(\`<p></p><button>Save</button><script>
+            const ask = (path, method, word) => fetch(path, { method }).then(() => document.querySelector('p').append(word + ' '));
+            let polls = 0;
+            onmouseover = () => (onmouseover = null, setInterval(() => ask('/poll', 'GET', ++polls), 1500));
+            onclick = () => ask('/save', 'POST', 'saved');
+          </script>\`);
+          await page.getByRole('button').hover();
+          await page.getByRole('button').click();
+          await expect(page.locator('p')).toHaveText(${inspect(noticed)});
+        });
+      });`);
+    }
     const project = createProject({
       ...app(
         `if (path === '/pid' || path === '/save') return response.end(String(process.pid));
         if (path === '/live') return stream().write('retry: 10\\n\\n');
+        if (path === '/quiet') response.setHeader('content-type', 'text/html');
         const word = (text) => 'data: {"type":"word","text":"' + text + '"}\\n\\n';
         if (path === '/stream') return stream().end(word('one') + word('twö'));`,
         `<p></p><script>
@@ -96,7 +122,13 @@ describe('test.use({ schedule })', () => {
     for (const spec of collect(JSON.parse(stdout))) results.set(spec.title, spec.tests[0].results[0]);
   });
 
-  test.for([...Object.keys(CASES).slice(0, -1), 'reconnect', 'no race'])('%s reaches the page', (name) => {
+  test.for([
+    ...Object.keys(CASES).slice(0, -1),
+    'reconnect',
+    'no race',
+    'a poll overtakes a write',
+    'a stale poll lands last',
+  ])('%s reaches the page', (name) => {
     expect(results.get(name)?.status, results.get(name)?.error?.message).toBe('passed');
   });
 
