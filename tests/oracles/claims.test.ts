@@ -25,7 +25,7 @@ const BUGS: Record<string, [fault: string, oracle: string, run: Observation, rew
   missing: ['cut', 'ending', chat(['fault cut', [H, READY, Q, PART]]), { Because: 'As' }],
   doubled: ['cut', 'ending', chat(['fault cut', [...ANSWERED, A]]), { Because: 'As' }],
   extra: ['delay', 'ending', chat(['fault delay', [...ANSWERED, 'Old words']]), { Old: 'Former' }],
-  busy: ['cut', 'ending', chat(['fault cut', [H, WORKING, Q, A]]), { Replying: 'One moment' }],
+  busy: ['cut', 'ending', chat(['fault cut', [H, WORKING, Q, A]]), { Replying: 'Reconnecting' }],
   error: ['delay', 'ending', chat(['fault delay', [...ANSWERED, 'alert p: Failed']]), { Failed: 'Hmm' }],
   unsaved: ['cut', 'reload', chat(['fault cut', ANSWERED], { reloaded: [H, READY, Q] }), { Because: 'As' }],
   repeated: ['delay', 'writes', chat(['fault delay', ANSWERED], { writes: [...writes, write(5000)] }), { soup: 'pie' }],
@@ -38,7 +38,13 @@ const BUGS: Record<string, [fault: string, oracle: string, run: Observation, rew
   assertion: ['delay', 'assertion', chat(['fault delay', ANSWERED], failed(MESSAGE)), { 'ts:9': 'ts:12' }],
 };
 
-const ELSEWHERE: Record<string, string>[] = [{}, { Chat: 'Talk', Ready: 'Idle' }, { '"h1"': '"div>h2"' }];
+const ELSEWHERE: Record<string, string>[] = [
+  {},
+  { Chat: 'Talk', Ready: 'Idle' },
+  { '"h1"': '"div>h2"' },
+  { Ready: 'Try again?' },
+  { Ready: 'No errors' },
+];
 
 test.for(Object.keys(BUGS))('%s: only a fix counts as one', (name) => {
   const [fault, oracle, buggy, rewording] = BUGS[name]!;
@@ -74,6 +80,6 @@ test('a text that vanishes for good, or never comes, is no fix for a flicker', (
 
 test('a run that broke in another way decides nothing', () => {
   const other = chat(['fault cut'], { failure: { assertion: false, message: 'click: Timeout', atMs: 9000 } });
-  for (const name of ['missing', 'assertion'])
+  for (const name of ['vanished', 'missing', 'uncaught', 'assertion'])
     expect(usual.claim(BUGS[name]![2], BUGS[name]![1])(other)).toBe('unseen');
 });
