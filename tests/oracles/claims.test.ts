@@ -78,6 +78,11 @@ test('a text that vanishes for good, or never comes, is no fix for a flicker', (
   expect(ruling(edited(chat(['fault delay']), { 'main>li': 'p', [PART]: 'Nothing' }))).toBe('unseen');
 });
 
+test('to stay doubled is no fix for a double that passes', () => {
+  const ruling = usual.claim(BUGS['doubled for a moment']![2]);
+  expect(ruling(chat(['fault delay', [...ANSWERED, Q]]))).toBe('failed');
+});
+
 test('a run that broke in another way decides nothing', () => {
   const other = chat(['fault cut'], { failure: { assertion: false, message: 'click: Timeout', atMs: 9000 } });
   for (const name of ['vanished', 'missing', 'uncaught', 'assertion'])

@@ -53,10 +53,15 @@ test('a long reply goes on after a reload', async ({ page }) => {
 });
 
 test('each chat keeps its own messages', async ({ page }) => {
+  const visit = async (name: string, text: string): Promise<void> => {
+    await page.getByRole('link', { name }).click();
+    await expect(page.getByRole('log')).toContainText(text);
+  };
   await open(page, 'lisbon');
-  await send(page, 'What is the status?');
-  await expect(page.getByRole('log')).toContainText('Every service is up.');
-  await page.getByRole('link', { name: 'Dinner' }).click();
-  await expect(page.getByRole('log')).toContainText('30 May is free.');
-  await expect(page.getByRole('log')).not.toContainText('tram 28');
+  await send(page, 'Tell me a story');
+  await expect(page.getByRole('log')).toContainText('Once there was');
+  await visit('Dinner', '30 May is free.');
+  await visit('Lisbon', 'The end.');
+  await visit('Dinner', '30 May is free.');
+  await expect(page.getByRole('log')).not.toContainText('lighthouse');
 });
