@@ -12,7 +12,8 @@ test('there are 20 defects and three fixes that go too far, and the docs link to
   expect(patches.filter((patch) => !docs.includes(`(../demo/${patch}.patch)`))).toEqual([]);
 });
 
-test('prove gives proven for every defect, and guarded for the guards', () => expectDemoProven('desktop', ['--no-recording']));
+test('prove gives proven for every defect, and guarded for the guards', () =>
+  expectDemoProven('desktop', ['--no-recording']));
 
 test('plain use passes with a defect of each transport', () =>
   expectPlainUsePasses(['handoff-inflight', 'resync-dead-cursor', 'resume-stale-gate']));

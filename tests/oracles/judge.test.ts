@@ -55,6 +55,13 @@ describe('after a mild fault', () => {
     expect(reloading([H, READY, A, Q])).toEqual([]);
   });
 
+  test('a field that a reload empties does not count against the same text in a list', () => {
+    const adding = (...faults: Moment[]) =>
+      runOf([[H], 'input', ...faults, ['field input: milk', 'milk']], { reloaded: ['milk'] });
+    const { calibration, symptoms } = judgeBy(adding());
+    expect([calibration.tooNoisy, symptoms(adding('fault delay'))]).toEqual([{}, []]);
+  });
+
   test('what was typed counts in its order', () => {
     const list = (end: string[], ...faults: Moment[]) =>
       runOf([[H], 'input', ...faults, end], { typed: ['milk', 'eggs'], reloaded: ['milk', 'eggs'] });
@@ -128,9 +135,24 @@ describe('after a harsh fault', () => {
 
   test('an error does not excuse dropping what a resumed stream brought', () => {
     const run = (resumed: string) =>
-      chat(['fault cut', [...CUT, 'alert p: Failed']], { ...failed(WRONG_TEXT), resumed });
+      chat(['fault cut', [...CUT, 'alert p: Failed']], {
+        ...failed(WRONG_TEXT),
+        resumed: [{ text: resumed, atMs: 5000 }],
+      });
     expect(usual.symptoms(run('{"delta":" on"}\n{"delta":" the"}\n{"delta":" sea."}'))).toEqual(['ending dropped']);
     expect(usual.symptoms(run('{"type":"finish"}'))).toEqual([]);
+  });
+
+  test('a text that stands still while the rest keeps coming counts, unless that comes at once', () => {
+    const rest = 'on the sea more than on the land under it';
+    const whole = [H, READY, Q, `${PART} ${rest}`];
+    const run = (stepMs: number) => {
+      const resumed = rest.split(' ').map((text, index) => ({ text, atMs: 4600 + index * stepMs }));
+      return chat(['fault cut', [H, WORKING, Q, PART], whole], { resumed, reloaded: whole });
+    };
+    const { symptoms, claim } = judgeBy(chat([whole], { reloaded: whole }));
+    expect([run(100), run(1)].map(symptoms)).toEqual([['flicker stalled'], []]);
+    expect([run(100), run(1)].map(claim(run(100)))).toEqual(['failed', 'passed']);
   });
 
   test('a page that goes on after the test gave up was only slow', () => {

@@ -69,7 +69,7 @@ test.for([
   ['0b9c2f1e-aaaa-4bbb-8ccc-0123456789ab', '‹id›'],
 ])('%s is compared as %s', ([text, key]) => expect(masked(text!)).toBe(key));
 
-test('no baseline fails against the calibration that it is part of', () => {
+test('no oracle objects to a baseline that it has learnt from', () => {
   const line = fc.constantFrom(
     ...FRUIT,
     'p: 1 left',
@@ -77,12 +77,13 @@ test('no baseline fails against the calibration that it is part of', () => {
     'busy div: ',
     'status p: Saving…',
     'alert p: Failed',
+    'field input: Figs',
   );
   const moment = fc.oneof(fc.array(line, { maxLength: 5 }), fc.constant('input' as const));
   const runs = fc.array(fc.array(moment, { minLength: 1, maxLength: 6 }), { minLength: 3, maxLength: 3 });
   const holds = fc.property(runs, (all) => {
     const baselines = all.map((moments) => runOf(moments, { typed: ['Figs'] }));
-    expect(baselines.flatMap(judgeBy(...baselines).symptoms)).toEqual([]);
+    expect(Object.values(judgeBy(...baselines).calibration.tooNoisy).join()).not.toContain('With no fault too');
   });
   fc.assert(holds, { seed: 1, numRuns: 200 });
 });

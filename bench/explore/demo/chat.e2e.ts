@@ -44,6 +44,12 @@ test('the concierge books a table', async ({ page }) => {
   await expect(page.getByRole('status')).toHaveText('Ready');
 });
 
+test('the concierge tells a story', async ({ page }) => {
+  await open(page, 'lisbon');
+  await send(page, 'Tell me a story');
+  await expect(page.getByRole('log')).toContainText('The end.');
+});
+
 test('a long reply goes on after a reload', async ({ page }) => {
   await open(page, 'lisbon');
   await send(page, 'Tell me a story');
