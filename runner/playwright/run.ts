@@ -59,7 +59,7 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
     narrowing,
     workersSet: workersOf(call) !== undefined,
     skipPlain,
-    pooled: Boolean(call.onPool),
+    pooled: call.onPool !== undefined,
   };
   const exit = await launch({
     config: call.selection.config,

@@ -64,8 +64,9 @@ export function syntaxOf(source: string, file: string, line: number): SpecSyntax
   const { identifier, path } = binding;
   let lead = path.node.imported?.start === identifier.start ? `${name} as ` : '';
   path.traverse({
-    ObjectProperty: ({ node }: Path) =>
-      void (node.shorthand && node.start === identifier.start && (lead = `${name}: `)),
+    ObjectProperty: ({ node }: Path) => {
+      if (node.shorthand && node.start === identifier.start) lead = `${name}: `;
+    },
   });
   const statement = path.getStatementParent().node;
   const others = tests.filter(

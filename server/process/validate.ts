@@ -25,7 +25,9 @@ function keys<T>(shape: Record<keyof T, z.ZodType>, what?: string): z.ZodObject 
   const known = Object.keys(shape).filter((key) => key !== 'webServer');
   const error = ({ code, input }: z.core.$ZodRawIssue): string | undefined => {
     try {
-      return what && code === 'invalid_type' ? must(what).error : void checkKeys('{}', input, known);
+      if (what && code === 'invalid_type') return must(what).error;
+      checkKeys('{}', input, known);
+      return undefined;
     } catch (problem) {
       return messageOf(problem);
     }

@@ -91,7 +91,9 @@ export function withIdleEntry(file: string, use: (entry: string) => void): void 
 
 function lockIfIdle(entry: string): Release | undefined {
   const release = tryLock(entry);
-  return liveClaims(leaseOf(entry)) === 0 ? release : void release?.();
+  if (liveClaims(leaseOf(entry)) === 0) return release;
+  release?.();
+  return undefined;
 }
 
 /** The latest used first. */

@@ -43,7 +43,9 @@ export interface Difference {
 export function differences(copy: Copy, cwds: string[], generates: boolean): Difference[] {
   const { root, dir, folders } = copy;
   const own = folders.filter((folder) => isWithin(root, folder)).map((folder) => placeIn(copy, folder));
-  const homes = new Set([...own.map(path.dirname), ...cwds].flatMap(upFrom).filter((home) => isWithin(dir, home)));
+  const homes = new Set(
+    [...own.map((folder) => path.dirname(folder)), ...cwds].flatMap(upFrom).filter((home) => isWithin(dir, home)),
+  );
   const hasNode = folders.some((folder) => folder.endsWith('/node_modules'));
   const hasPython = folders.some((folder) => existsSync(path.join(folder, 'pyvenv.cfg')));
   const hasPrisma = !generates && folders.some((folder) => existsSync(path.join(folder, '.prisma')));

@@ -41,7 +41,7 @@ let runs = 0;
 test('a fault that hits everything is tried at a few moments, and an action that repeats at its first and last', async () => {
   const alternating = Array.from({ length: 30 }, (_, n) => delivery('frame', '/log', {}, { event: 'ab'[n % 2] }));
   const saves = [1, 2, 3, 4].map((phase) => delivery('request', '/save', { phase }, POST));
-  const model = { traffic: () => [...alternating, ...saves], notes: () => ({ actions: actions(...'ssss') }) };
+  const model = { traffic: () => [...alternating, ...saves], notes: () => ({ actions: actions('s', 's', 's', 's') }) };
 
   expect((await search(model, { faults: ['freeze'] })).tried.map((title) => title.slice(20)).sort()).toEqual([
     '`a` on GET /log',

@@ -65,7 +65,7 @@ export function judgeBy(...baselines: Observation[]) {
     symptoms: (run: Observation) =>
       judge(run, calibration).map(({ oracle, subject }) => `${oracle} ${subject.symptom}`),
     /** Finds a failure in `run`, and returns what its claim makes of other runs. */
-    claim(run: Observation, oracle?: string) {
+    claim: (run: Observation, oracle?: string) => {
       const failure = judge(run, calibration).find((it) => (oracle ?? it.oracle) === it.oracle)!;
       const claim = stored(claimOf(failure, calibration));
       return Object.assign((other: Observation) => rule(claim, other).kind, { claim });

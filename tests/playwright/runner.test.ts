@@ -50,8 +50,8 @@ const project = createProject({
   'a-package.spec.cts': `import { test } from 'e2e-kit'; test('a package', ({ kit }) => test.expect(kit).toBe('kit'));`,
   'b-names.spec.ts': `
     import { test } from '@e2e/fixtures';
-    test('its own names', ({ ${OWN_NAMES}, schedule, revisions }) => {
-      test.expect([${OWN_NAMES}]).toEqual(${JSON.stringify(OWN_NAMES.map((name) => `my ${name}`))});
+    test('its own names', ({ ${OWN_NAMES.join()}, schedule, revisions }) => {
+      test.expect([${OWN_NAMES.join()}]).toEqual(${JSON.stringify(OWN_NAMES.map((name) => `my ${name}`))});
       test.expect([schedule, revisions]).toEqual(['daily', { before: 'mine' }]);
     });
     test('a secret', () => { throw new Error('It is a1b2c3.'); });`,

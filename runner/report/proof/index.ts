@@ -30,8 +30,9 @@ export async function drawProofs(
 ): Promise<(Proof | undefined)[]> {
   const proofs: (Proof | undefined)[] = subjects.map(() => undefined);
   if (subjects.length === 0) return proofs;
-  const complain = (error: unknown): undefined =>
-    void console.error(`holdframe: could not draw proof.png: ${messageOf(error).split('\n')[0]}`);
+  const complain = (error: unknown): undefined => {
+    console.error(`holdframe: could not draw proof.png: ${messageOf(error).split('\n')[0]}`);
+  };
   const browser = await launch().catch(complain);
   if (!browser) return proofs;
   const queue = subjects.entries();

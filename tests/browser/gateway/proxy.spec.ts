@@ -70,7 +70,10 @@ test.describe(() => {
 
 test.describe('a context that outlives a test', () => {
   let context: BrowserContext;
-  test.beforeAll(async ({ browser }) => void (await (context = await browser.newContext()).newPage()));
+  test.beforeAll(async ({ browser }) => {
+    context = await browser.newContext();
+    await context.newPage();
+  });
   test.afterAll(() => context.close());
   for (const n of [1, 2]) {
     test(`is followed in test ${n}`, async ({ origin, gateway }) => {

@@ -30,7 +30,7 @@ test('frames', async ({ page, gateway, tab }) => {
 
   await page.evaluate("listen('/open')");
   await expect(log).toHaveText('abc');
-  await (await gateway.stall('/open')).release();
+  await gateway.stall('/open').release();
   await gateway.cut('/open', { side: 'client' });
   await expect(log).toHaveText('abc!');
   await gateway.cut('/nothing', { optional: true });

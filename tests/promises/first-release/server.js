@@ -32,4 +32,6 @@ const server = createServer(async (request, response) => {
   return response.writeHead(200, { 'content-type': 'application/json' }).end('{"items":[{"n":1}]}');
 }).listen(Number(process.argv[2]), '127.0.0.1', () => console.log('listening'));
 
-new WebSocketServer({ server }).on('connection', (socket) => socket.on('message', (data) => socket.send(`re ${data}`)));
+new WebSocketServer({ server }).on('connection', (socket) =>
+  socket.on('message', (data) => socket.send(`re ${Buffer.concat([data].flat()).toString()}`)),
+);
