@@ -1,5 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/oracle.js';
+import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/index.js';
 import { FAULT_NAMES, FAULTS, MILD_FAULTS } from '../../fixtures/schedule/faults/index.js';
 import { UNTIL } from '../../fixtures/schedule/step.js';
 import { interruptible } from '../exit.js';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/oracle.js';
+import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/index.js';
 import { MILD_FAULTS } from '../../fixtures/schedule/faults/index.js';
 import type { Fault } from '../../fixtures/schedule/schedule.js';
 import { readJsonFile } from '../../server/system/json-file.js';

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ORACLE_NAMES } from '../../fixtures/oracles/oracle.js';
+import { ORACLE_NAMES } from '../../fixtures/oracles/index.js';
 import { FAULT_NAMES } from '../../fixtures/schedule/faults/index.js';
 import { stepSchema } from '../../fixtures/schedule/read.js';
 import { readJsonFile } from '../../server/system/json-file.js';

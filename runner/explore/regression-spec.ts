@@ -1,5 +1,5 @@
 import type { Schedule } from '../../fixtures/schedule/schedule.js';
-import { syntaxOf } from '../playwright/syntax.js';
+import { syntaxOf } from '../../fixtures/playwright/syntax.js';
 
 export interface RegressionSpec {
   text: string;

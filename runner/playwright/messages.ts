@@ -1,3 +1,4 @@
+import type { Ready } from '../../fixtures/playwright/dispatcher.js';
 import type { TestStatus } from '@playwright/test/reporter';
 import type { RunRecord } from '../../fixtures/record.js';
 
@@ -89,16 +90,6 @@ export interface Ending {
   annotations: { type: string; description?: string }[];
   record?: RunRecord;
 }
-
-/** Playwright has set everything up, and waits for orders. */
-export interface Ready {
-  workers: number;
-  /** Where it looks for specs. */
-  testDirs: { dir: string; respectsGitIgnore: boolean }[];
-}
-
-/** From the command line to a pooled Playwright. `repeat` comes back with the run, and `stem` names its TrialFiles. */
-export type Command = { holdframe: 'order'; id: string; repeat: number; stem: string } | { holdframe: 'close' };
 
 /** From the reporter, inside Playwright's process, to the command line. */
 export type Message =

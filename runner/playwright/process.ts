@@ -5,7 +5,8 @@ import { resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import { HoldframeError } from '../../server/model/errors.js';
 import { keepServers } from '../../server/process/keeper.js';
-import type { Command, Message } from './messages.js';
+import type { Command } from '../../fixtures/playwright/dispatcher.js';
+import type { Message } from './messages.js';
 
 /** The first version in which a reporter can choose the tests. */
 const OLDEST_MINOR = 62;

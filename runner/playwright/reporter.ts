@@ -11,7 +11,7 @@ import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
 import { missingBrowser } from './browsers.js';
-import { aheadOf, isSerial, takeOrders } from './dispatcher.js';
+import { aheadOf, isSerial, takeOrders } from '../../fixtures/playwright/dispatcher.js';
 import { REPORTER_ENV, type Ending, type Message, type Plan, type ReporterSettings, type Spec } from './messages.js';
 import { NOT_HOLDFRAME } from './outcome.js';
 import { declared, judgedTests, narrow, patternsIn, shardOf, specOf } from './specs.js';

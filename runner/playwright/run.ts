@@ -7,7 +7,8 @@ import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { scrubberFor } from '../scrub.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
-import type { Command, Narrowing, Ready, Shard, Spec } from './messages.js';
+import type { Command, Ready } from '../../fixtures/playwright/dispatcher.js';
+import type { Narrowing, Shard, Spec } from './messages.js';
 import { crossCheck, missingRun } from './outcome.js';
 import { launch } from './process.js';
 

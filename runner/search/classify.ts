@@ -1,5 +1,4 @@
-import { judge } from '../../fixtures/oracles/index.js';
-import type { Failure, OracleName } from '../../fixtures/oracles/oracle.js';
+import { judge, type Failure, type OracleName } from '../../fixtures/oracles/index.js';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import type { Notes } from '../../fixtures/schedule/trial.js';
 import { pageErrorCheck, streamOf } from '../../fixtures/schedule/wording.js';

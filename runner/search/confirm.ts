@@ -1,4 +1,4 @@
-import type { Claim } from '../../fixtures/oracles/oracle.js';
+import type { Claim } from '../../fixtures/oracles/index.js';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import { UNTIL } from '../../fixtures/schedule/step.js';
 import type { Trial } from '../../fixtures/schedule/trial.js';

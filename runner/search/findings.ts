@@ -1,4 +1,4 @@
-import type { OracleName } from '../../fixtures/oracles/oracle.js';
+import type { OracleName } from '../../fixtures/oracles/index.js';
 import type { Fault, Step } from '../../fixtures/schedule/schedule.js';
 import type { RevisionInfo } from '../../server/process/config.js';
 import type { Shard } from '../playwright/messages.js';

@@ -1,7 +1,6 @@
 import { hasDevTools } from '../../fixtures/browser/index.js';
-import { calibrate } from '../../fixtures/oracles/index.js';
+import { calibrate, type Calibration, type OracleName } from '../../fixtures/oracles/index.js';
 import type { Observation } from '../../fixtures/oracles/observation.js';
-import type { Calibration, OracleName } from '../../fixtures/oracles/oracle.js';
 import { FAULTS } from '../../fixtures/schedule/faults/index.js';
 import type { Fault, Script, Step } from '../../fixtures/schedule/schedule.js';
 import type { Notes, Poll, Trial } from '../../fixtures/schedule/trial.js';

@@ -1,4 +1,4 @@
-import type { OracleName } from '../../fixtures/oracles/oracle.js';
+import type { OracleName } from '../../fixtures/oracles/index.js';
 import type { Fault } from '../../fixtures/schedule/schedule.js';
 
 /** How to search, with every default filled in. */

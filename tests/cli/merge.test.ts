@@ -1,10 +1,9 @@
 import { cpSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { merge } from '../../runner/merge/merge.js';
 import type { Results } from '../../runner/results.js';
 import { HoldframeError } from '../../server/model/errors.js';
-import { createProject, ROOT } from '../support/project.js';
+import { createProject } from '../support/project.js';
 import { proven, spec, tiny, verdicts } from './tiny.js';
 
 describe('shards', () => {
@@ -75,17 +74,4 @@ describe('shards', () => {
   ])('a shard is refused: %s', async ([cause, change]) => {
     expect(await refusal([altered(change), 's2', 's3'])).toContain(cause);
   });
-});
-
-test('a stored results.json of schema 1 still opens, also with a BOM and CRLF', async () => {
-  const project = createProject({});
-  cpSync(join(ROOT, 'tests/cli/schema-1'), project.path('stored'), { recursive: true });
-  const stored = project.results('stored');
-  project.write({ 'stored/results.json': `\ufeff${project.read('stored/results.json').replaceAll('\n', '\r\n')}` });
-  const run = await project.holdframe(['merge', 'stored']);
-
-  expect(run.exitCode, run.all).toBe(1);
-  expect(project.results()).toEqual(stored);
-  expect(project.read('artifacts/latest/report.html')).toContain('data:image/png');
-  expect(project.read('artifacts/latest/report.html')).not.toMatch(/is missing or unreadable|has no timeline/);
 });

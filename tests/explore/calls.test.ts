@@ -25,7 +25,7 @@ test('a plain suite gets the mild faults and every oracle, and a journey what it
 test('lists and times are read, or refused with what would do', () => {
   expect(parseFaults('mild, cut,-hide')?.list).toEqual(['delay', 'cut', 'split', 'overtake']);
   expect(parseFaults('all')?.list).toHaveLength(11);
-  expect(parseOracles('-reload,-writes')).toEqual(['assertion', 'flicker', 'ending', 'errors']);
+  expect(parseOracles('-reload,-writes')).toEqual(['flicker', 'ending', 'assertion', 'errors']);
   expect(parseOracles('none')).toEqual([]);
   expect(['90s', '1h30m', '0.5m'].map(parseDuration)).toEqual([90_000, 5_400_000, 30_000]);
 

@@ -3,9 +3,8 @@ import { chromium, type Browser, type Page } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { findChromium } from '../../fixtures/app/chromium.js';
 import { replay } from '../../fixtures/oracles/frames.js';
-import { calibrate, judge } from '../../fixtures/oracles/index.js';
+import { calibrate, judge, type Calibration } from '../../fixtures/oracles/index.js';
 import type { FaultSpan, Observation } from '../../fixtures/oracles/observation.js';
-import type { Calibration } from '../../fixtures/oracles/oracle.js';
 import { createRig } from '../gateway/rig.js';
 
 // Built, and loaded by Node: the test runner would rewrite the functions that travel to the page as text.
