@@ -25,7 +25,9 @@ export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
     }
     // The check was the first failure, and a teardown may well trip over the same bug.
     const late = ending.teardownError && scrub(ending.teardownError).split('\n')[0];
-    return late ? { ...record, warnings: [...record.warnings, `After the failed check, also: ${late}`] } : record;
+    // A claim, and a watch that lasts to the end, fail among the teardowns.
+    if (!late || record.checks.some(({ message }) => message && late.includes(message.split('\n')[0]!))) return record;
+    return { ...record, warnings: [...record.warnings, `After the failed check, also: ${late}`] };
   }
   if (status === 'failed' || status === 'timedOut') return as('broken', errors || `The test ${status}.`);
   if (status === 'passed' && expectedStatus === 'failed') {

@@ -44,7 +44,7 @@ export default class HoldframeReporter implements Reporter {
   }
 
   async preprocess({ config, suite, testRun }: Preprocess): Promise<void> {
-    await checkOptions(suite.allTests());
+    await this.checkOptions(suite.allTests());
     const configDir = configDirOf(config);
     const selected = new Map(judgedTests(suite).map((test) => [test, specOf(test, config, configDir)]));
     const { narrowing, skipPlain } = this.settings;
@@ -139,16 +139,17 @@ export default class HoldframeReporter implements Reporter {
       return true;
     };
   }
-}
 
-/** Only here is it known which names are the project's own options. */
-async function checkOptions(tests: TestCase[]): Promise<void> {
-  const own = new Set(tests.flatMap(fixturesOf));
-  try {
-    for (const use of new Set(tests.flatMap(usesOf))) checkOptionNames(use, own);
-  } catch (error) {
-    await send({ holdframe: 'refused', message: messageOf(error) });
-    throw error;
+  /** Only here is it known which names are the project's own options. */
+  private async checkOptions(tests: TestCase[]): Promise<void> {
+    const own = new Set(tests.flatMap(fixturesOf));
+    try {
+      for (const use of new Set(tests.flatMap(usesOf))) checkOptionNames(use, own);
+    } catch (error) {
+      this.mute();
+      await send({ holdframe: 'refused', message: messageOf(error) });
+      throw error;
+    }
   }
 }
 

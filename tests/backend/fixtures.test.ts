@@ -64,7 +64,7 @@ test.for([
   ['base-url', /baseURL is http:\/\/localhost:3000.*Remove baseURL/],
   ['typo', /Unknown key `redy` in appOverrides. Did you mean `ready`/],
   ['setup', /app.setup .* exited with code 4[^]*no compiler/],
-  ['no-app', /Set `use.app`/],
+  ['no-app', /needs an app. Give the config a `webServer`/],
 ] as const)('%s fails with its cause', ([name, error]) => {
   expect(results[name].status).toBe('failed');
   expect(results[name].errors[0].message).toMatch(error);

@@ -25,7 +25,7 @@ async function observe(html: string, act: (page: Page) => Promise<unknown> = asy
   });
   const page = await browser.newPage();
   onTestFinished(() => page.close());
-  const observer = new Observer({ timeline });
+  const observer = new Observer({ timeline, recordedUntilMs: Infinity });
   await observer.follow(page);
   await page.goto(gateway.url);
   await frames(page);
