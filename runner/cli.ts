@@ -5,6 +5,7 @@ import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
+import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
 import { plain } from './terminal/text.js';
 
@@ -20,6 +21,7 @@ const program = new Command('holdframe')
     `
 Examples:
   holdframe init                         a config and a first spec for this project
+  holdframe traffic chat                 what a test sends, and the barriers that hold it
   holdframe prove --before main          every spec, on main and on the working tree
   holdframe explore journey              look for a race in a plain spec
   holdframe merge shards/* --out proof   join the output of --shard runs
@@ -27,6 +29,7 @@ Examples:
   );
 
 addInit(program);
+addTraffic(program);
 addProve(program);
 addExplore(program);
 addMerge(program);

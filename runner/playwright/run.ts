@@ -181,8 +181,10 @@ class Listener {
   }
 }
 
+export class NoSpec extends HoldframeError {}
+
 function noSpec(scheduled: string | undefined): HoldframeError {
-  return new HoldframeError(
+  return new NoSpec(
     scheduled === undefined
       ? 'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
           '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.'

@@ -1,13 +1,10 @@
 // Turns the traffic of some runs into points: deliveries with a name that finds them again in the next run.
-import type { Delivery, Kind, Place, Point } from '../../fixtures/schedule/point.js';
+import { ID, type Delivery, type Kind, type Place, type Point } from '../../fixtures/schedule/point.js';
 import type { Notes } from '../../fixtures/schedule/trial.js';
 import { streamOf } from '../../fixtures/schedule/wording.js';
 import { globToRegExp } from '../../server/model/match/values.js';
 
 export type Traffic = Pick<Notes, 'deliveries' | 'actions'>;
-
-/** A number, or a long word with a digit that is not a version: a UUID, a hash, `msg_01ab`. */
-const ID = /^\d+$|^(?=.*\d)(?!v\d)[\w%:-]{8,}$/;
 
 export function keyOf({ kind, at }: { kind: Kind; at: Place }): string {
   return JSON.stringify([kind, at]);
