@@ -1,4 +1,5 @@
-// Takes a bare clone to where it can run: packages, the build, a browser. With --tests, also what the tests need.
+// Takes a bare clone to where it can run: packages, the build, a browser. With --tests, also what the tests need,
+// and with --ecosystem what the ecosystem tests need as well.
 // It runs before anything is installed, so it is plain JavaScript that imports no package.
 import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import path from 'node:path';
@@ -7,7 +8,8 @@ import { fail, has, ROOT, run } from './shell.js';
 import { provide, thisMachine } from './system.js';
 
 const ACTIONLINT_MODULE = 'github.com/rhysd/actionlint/cmd/actionlint@v1.7.7';
-const tests = process.argv.includes('--tests');
+const ecosystem = process.argv.includes('--ecosystem');
+const tests = ecosystem || process.argv.includes('--tests');
 
 if (!process.features.require_module) {
   fail(`holdframe needs Node 20.19, 22.12 or later, and this is ${process.version}.`);
@@ -19,7 +21,7 @@ if (tests) for (const folder of ['examples', 'tests/framing']) installPackages(p
 
 const { findChromium } = await import('../dist/fixtures/app/chromium.js');
 try {
-  const commands = provide(thisMachine(findChromium), { tests });
+  const commands = provide(thisMachine(findChromium), { tests, ecosystem });
   if (commands.length > 0) {
     fail(
       `Not everything could be installed. Run this, then try again:\n  ${commands.join('\n  ')}\n` +

@@ -21,9 +21,9 @@ export function thisMachine(findChromium) {
 
 /**
  * Gets a browser and, for the tests, the programs that they run. Returns the commands that the user has to run for
- * whatever is still missing.
+ * whatever is still missing. The ecosystem tests need Firefox too.
  */
-export function provide(machine, { tests }) {
+export function provide(machine, { tests, ecosystem = false }) {
   const { linux, debian, root, hasBrowser, hasFont } = machine;
   const browsers = () => [
     ...(hasBrowser(true) ? [] : ['chromium-headless-shell']),
@@ -35,6 +35,7 @@ export function provide(machine, { tests }) {
     openssl: 'openssl',
     procps: 'ps',
     jq: 'jq',
+    ...(ecosystem && { 'firefox-esr': 'firefox-esr' }),
     ...(linux && { xvfb: 'xvfb-run', xauth: 'xauth' }),
   };
   const tools = () => (tests ? Object.keys(programs).filter((name) => !machine.has(programs[name])) : []);

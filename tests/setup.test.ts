@@ -47,3 +47,10 @@ test('what cannot be installed is left as a command to run', () => {
     'npx playwright install --with-deps --only-shell chromium',
   ]);
 });
+
+test('the ecosystem tests get Firefox too', () => {
+  const present = ['chromium', 'font', 'git', 'python3', 'openssl', 'ps', 'jq', 'xvfb-run', 'xauth'];
+  expect(provide(machine({ debian: true, root: false }, {}, present), { tests: true, ecosystem: true })).toEqual([
+    'sudo apt-get update && sudo apt-get install -y --no-install-recommends firefox-esr',
+  ]);
+});
