@@ -11,12 +11,13 @@ const { version: playwright } = JSON.parse(
 
 const FRAMEWORKS = {
   next: { dev: 'next dev', dependencies: { next: '^16.2.0', react: '^19', 'react-dom': '^19' } },
-  vite: { dev: 'vite', dependencies: { vite: '^8.4.0' } },
+  vite: { dev: 'vite', dependencies: { vite: '^8.4.0', nanoid: '^5' } },
   sveltekit: {
     dev: 'vite dev',
     dependencies: { '@sveltejs/kit': '^2', '@sveltejs/vite-plugin-svelte': '^7', svelte: '^5', vite: '^8.4.0' },
   },
-  astro: { dev: 'astro dev', dependencies: { astro: '^7' } },
+  // The last that runs on Node 20.
+  astro: { dev: 'astro dev', dependencies: { astro: '^5' } },
   pnpm: { dev: 'vite', dependencies: { vite: '^8.4.0', nanoid: '^5' } },
 };
 
