@@ -17,7 +17,7 @@ const env = {
   npm_config_audit: 'false',
 };
 
-test('following the first reproduction, block by block, ends in a proven report', async () => {
+test('following the first reproduction, block by block, ends in proof.png', async () => {
   const home = mkdtempSync(join(tmpdir(), 'holdframe-test-'));
   onTestFinished(() => rmSync(home, { recursive: true, force: true }));
   mkdirSync(join(home, 'holdframe'));
@@ -26,9 +26,15 @@ test('following the first reproduction, block by block, ends in a proven report'
   const chat = new Project(join(home, 'chat'));
 
   const blocks = codeBlocks(readFileSync(join(ROOT, 'docs/first-reproduction.md'), 'utf8'));
+  let printed = '';
   for (const [index, { language, code, before }] of blocks.entries()) {
     if (language === 'sh') {
-      await execa('sh', ['-ec', code], { cwd: index === 0 ? home : chat.dir, env });
+      printed = (await execa('sh', ['-ec', code], { cwd: index === 0 ? home : chat.dir, env })).stdout;
+      continue;
+    }
+    // What the last command printed.
+    if (language === 'text') {
+      for (const part of code.trim().split('…')) expect(printed).toContain(part);
       continue;
     }
     // A block belongs to the file that the text last named.
@@ -36,6 +42,7 @@ test('following the first reproduction, block by block, ends in a proven report'
     writeFileSync(chat.path(file), language === 'diff' ? patched(chat.read(file), code) : code);
   }
 
+  expect(chat.has(/^Proof: (.*proof\.png)$/m.exec(printed)![1])).toBe(true);
   const { scenarios } = chat.results();
   expect(scenarios.map(({ project, verdict }) => [project, verdict])).toEqual([
     ['desktop', 'proven'],
