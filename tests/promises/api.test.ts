@@ -25,3 +25,11 @@ test('its proof and its guard keep their verdicts, under the same flags', async 
   expect(exitCode, all).toBe(0);
   expect(scratch.results('out').scenarios.map(({ verdict }) => verdict)).toEqual(['proven', 'guarded']);
 });
+
+test('a schedule that it wrote proves the fix', async () => {
+  const scratch = createProject({});
+  const files = ['--schedule', '../search/the-words-arrive.schedule.json', '--out', scratch.path('out')];
+  const run = await frozen.holdframe(['prove', ...files, '--project', 'phone', '--repeat', '1', '--no-recording']);
+  expect(run.exitCode, run.all).toBe(0);
+  expect(scratch.results('out').scenarios).toMatchObject([{ verdict: 'proven' }]);
+});

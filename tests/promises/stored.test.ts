@@ -2,7 +2,7 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { createProject, Project, ROOT } from '../support/project.js';
+import { createProject, ROOT } from '../support/project.js';
 
 function withStored(folder: string) {
   const project = createProject({});
@@ -34,14 +34,4 @@ test('its findings give a report, and lose nothing', async () => {
   expect(project.read('artifacts/explore/report.html')).toContain('the log has words');
   expect(project.read('artifacts/explore/report.html')).not.toMatch(/is missing or unreadable|has no timeline/);
   expect(run.all).not.toContain('undefined');
-});
-
-test('its schedule proves the fix', async () => {
-  const project = withStored('search');
-  const frozen = new Project(join(ROOT, 'tests/promises/first-release'));
-  const files = ['--schedule', project.path('stored/the-words-arrive.schedule.json'), '--out', project.path('out')];
-  const run = await frozen.holdframe(['prove', ...files, '--project', 'phone', '--repeat', '1', '--no-recording']);
-
-  expect(run.exitCode, run.all).toBe(0);
-  expect(project.results('out').scenarios).toMatchObject([{ verdict: 'proven' }]);
 });

@@ -107,9 +107,10 @@ export class Project {
   private node(args: string[], { env, cwd = '.', under = [] }: RunOptions = {}) {
     const [file, ...rest] = [...under, process.execPath, ...args];
     const outer = { CI: undefined, GITHUB_STEP_SUMMARY: undefined, FORCE_COLOR: undefined, NO_COLOR: undefined };
+    const cache = this.dir.startsWith(ROOT) ? join(tmpdir(), 'holdframe-test-cache') : join(dirname(this.dir), 'cache');
     return execa(file!, rest, {
       cwd: this.path(cwd),
-      env: { ...outer, HOLDFRAME_CACHE_DIR: join(dirname(this.dir), 'cache'), ...env },
+      env: { ...outer, HOLDFRAME_CACHE_DIR: cache, ...env },
       all: true,
       reject: false,
     });

@@ -13,7 +13,7 @@ const FILES = {
     createServer((request, response) => {
       if (request.url === '/events') {
         response.writeHead(200, { 'content-type': 'text/event-stream' });
-        return response.write('data: one\\n\\n' + 'event: tick\\ndata: 1\\n\\n'.repeat(2) + 'event: done\\ndata: <b>bold</b> sk-planted\\n\\n');
+        return response.write('data: one\\n\\n' + 'event: tick\\ndata: <b>bold</b> sk-planted\\n\\n'.repeat(2) + 'event: done\\ndata: 1\\n\\n');
       }
       response.writeHead(200, { 'content-type': 'text/html' }).end(\`<p id="p">waiting</p><script>
         const source = new EventSource('/events');
@@ -78,6 +78,7 @@ test('--pause shows what is held, waits past the time-out, and goes on in each o
     under: [...XVFB, ...TERMINAL],
     env: { DEBUG_PORT: `${port}`, HURRY: `${HURRY}` },
   });
+  onTestFinished(() => void run.kill());
   const pauses = pausesOf(run.all!);
   const viewer = await chromium.launch(findChromium(true));
   try {
@@ -92,7 +93,7 @@ test('--pause shows what is held, waits past the time-out, and goes on in each o
     await page.waitForTimeout(HURRY + 500);
     await press(page, 'Continue');
     expect((await pauses.next()).value).toContain('Press Enter here');
-    await expectPage(page.locator('#holding h3').last()).toHaveText('done on GET /events');
+    await expectPage(page.locator('#holding h3').last()).toHaveText('tick on GET /events');
     await expectPage(page.locator('#holding pre').last()).toHaveText('<b>bold</b> [redacted]');
     await expectPage(page.locator('#actions li')).toHaveCount(1);
     run.stdin!.write('\n');

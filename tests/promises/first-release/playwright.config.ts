@@ -15,6 +15,10 @@ const app: AppConfig = {
   stopTimeoutMs: 5000,
 };
 
-const config: HoldframeConfig = { timeout: 60_000, use: { app, httpCache: false, redact: ['hunter2', /sk-\w+/] } };
+const config: HoldframeConfig = {
+  timeout: 60_000,
+  outputDir: 'test-results',
+  use: { app, httpCache: false, redact: ['hunter2', /sk-\w+/] },
+};
 
 export default defineConfig(config);
