@@ -46,7 +46,7 @@ export function faultSentence(all: TimelineEvent[], atMs = Infinity): string {
   const telling = told.some(({ idle }) => !idle) ? told.filter(({ idle }) => !idle) : told;
   const distinct = [...new Map(telling.map(({ subject, text }) => [subject, text])).values()];
   // A response that overtook one hold may itself be held next.
-  const clauses = distinct.filter((text) => !distinct.some((other) => repeats(text, other)));
+  const clauses = distinct.filter((text, index) => !distinct.slice(0, index).some((other) => repeats(text, other)));
   if (clauses.length === 0) return 'No race was staged.';
   const rest = clauses.length > MOST_CLAUSES ? [plural(clauses.length - MOST_CLAUSES, 'more fault')] : [];
   return `${capital(LIST.format([...clauses.slice(0, MOST_CLAUSES), ...rest]))}.`;

@@ -94,7 +94,10 @@ function verdictOf({ verdict }: Scenario): Markdown {
 
 function section({ title, file, scenarios }: Spec, style: Style): Markdown {
   const sides = SIDES.map((side) => {
-    const names = new Set(scenarios.map((scenario) => revisionName(scenario[side].revision)));
+    // A project that was skipped knows no revision.
+    const revisions = scenarios.map((scenario) => scenario[side].revision);
+    const known = revisions.filter(({ label, commit }) => label || commit);
+    const names = new Set((known.length > 0 ? known : revisions).map(revisionName));
     return gfm`${SIDE_NAMES[side]}: ${[...names].join(', ')}`;
   });
   const { withImages, assetsUrl, files } = style;

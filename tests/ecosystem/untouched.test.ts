@@ -37,6 +37,9 @@ test('Next.js, up to the proof of a fix', async () => {
   const run = await shell(project, 'sh', '-c', prove.replace(/--repeat \d+/, '--repeat 1')).catch((failed) => failed);
   expect(run.exitCode, run.all).toBe(0);
   expect(project.results().scenarios[0], run.all).toMatchObject({ project: 'chromium', verdict: 'proven' });
+  const summary = project.read('artifacts/latest/summary.md');
+  expect(summary).toContain('The response to GET /about was held while GET /about overtook it.');
+  expect(summary).not.toContain('unknown revision');
 });
 
 test.for(['vite', 'pnpm'] as const)('Vite with a separate API, in the %s project', async (kind) => {

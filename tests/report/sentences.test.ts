@@ -70,6 +70,13 @@ test.for<[object[], string]>([
   [[], 'No race was staged.'],
   [[hold('done on GET /a', { atMs: 200 })], 'No race was staged.'],
   [[hold('response to GET /a', { endMs: 20, endedBy: 'release' })], 'The response to GET /a was held.'],
+  [
+    [
+      hold('response to GET /a', { endMs: 20, endedBy: 'release' }),
+      { lane: 'backend', kind: 'request', label: 'GET /a', atMs: 12, endMs: 14, overtook: 'response to GET /a' },
+    ],
+    'The response to GET /a was held while GET /a overtook it.',
+  ],
   [[hold('GET /a', { direction: 'to-server' })], 'The request GET /a was held.'],
   [[down, hold('response to GET /a', { endMs: 11, endedBy: 'release' })], 'The server was restarted.'],
   [[hold('done on GET /a', { endMs: 20, endedBy: 'cut' })], 'The “done” frame of GET /a was lost to a cut connection.'],
