@@ -6,6 +6,8 @@ import { afterAll, expect, test } from 'vitest';
 import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 
+/** It makes Chromium ask its autofill server, which is not the app's traffic. */
+const FORM = '<form><input name="email"><input type="password"></form>';
 const PAGE = `<script>
   const stream = new EventSource('/api/events');
   stream.addEventListener('hello', () => fetch('/api/seen' + location.pathname));
@@ -13,8 +15,8 @@ const PAGE = `<script>
 
 const requests = new EventEmitter();
 const app = createServer(({ url, headers }, response) => {
-  requests.emit(url!, headers);
-  if (url !== '/api/events') response.setHeader('content-type', 'text/html').end(PAGE);
+  requests.emit(url!.startsWith('/v1/pages/') ? 'autofill' : url!, headers);
+  if (url !== '/api/events') response.setHeader('content-type', 'text/html').end(url === '/' ? FORM + PAGE : PAGE);
   else response.writeHead(200, { 'content-type': 'text/event-stream' }).write('event: hello\ndata: 1\n\n');
 }).listen(0, '127.0.0.1');
 await once(app, 'listening');
@@ -32,11 +34,12 @@ test('a project with no test gets a browser, and closing its window ends the cal
   // The debugging port lets this test close the window.
   const { port, release } = await claimPort();
   onTestFinished(release);
-  const use = { baseURL, launchOptions: { args: [`--remote-debugging-port=${port}`] } };
+  const args = [`--remote-debugging-port=${port}`, `--autofill-server-url=${baseURL}/`];
+  const use = { baseURL, launchOptions: { args } };
   const project = createProject({ 'playwright.config.js': `export default ${JSON.stringify({ use })};` });
 
   const running = project.holdframe(['traffic'], { env });
-  await Promise.race([once(requests, '/api/seen/'), running]);
+  await Promise.race([Promise.all([once(requests, '/api/seen/'), once(requests, 'autofill')]), running]);
   const targets = (await (await fetch(`http://127.0.0.1:${port}/json`)).json()) as { id: string; type: string }[];
   const windows = targets.filter(({ type }) => type === 'page');
   await fetch(`http://127.0.0.1:${port}/json/close/${windows[0]!.id}`);
