@@ -25,7 +25,7 @@ const server = (port: number) => `
 
 const SPEC = `
   import { expect, test } from 'holdframe';
-  test('a barrier, a cut and a restart', async ({ page, gateway, backend, tab, evidence }) => {
+  test('a barrier, a cut and a restart', async ({ page, gateway, backend, evidence }) => {
     const two = gateway.holdFrame({ url: '/stream', text: 'two' });
     await page.goto('/');
     expect(await page.evaluate(() => navigator.userAgent)).toContain('Firefox');
@@ -42,11 +42,12 @@ const SPEC = `
     await page.reload();
     await expect(page.locator('h1')).toHaveText('second');
 
-    for (const action of [() => tab.freeze(), () => tab.hide(), () => tab.watch('p')]) {
-      await expect(action()).rejects.toThrow("needs Chromium's DevTools, and this project runs firefox");
-    }
     await evidence.shot('the end');
     await evidence.check('it is fixed', async () => (await page.title()) === 'Fixed');
+  });
+  for (const [name, ...args] of [['freeze'], ['hide'], ['watch', 'p']]) test(name, async ({ page, tab }) => {
+    await page.goto('/');
+    await tab[name](...args);
   });`;
 
 const { tarball } = await pack();
@@ -73,6 +74,10 @@ test.for(['use.app', 'webServer'])('Firefox proves a fix with %s, and refuses wh
 
   const prove = ['--no', 'holdframe', 'prove', '--before=main', '--repeat=1'];
   const run = await shell(project, 'npx', ...prove).catch((failed) => failed);
-  expect(run.exitCode, run.all).toBe(0);
-  expect(project.results().scenarios, run.all).toMatchObject([{ verdict: 'proven' }]);
+  const refused = (what: string) => ({
+    verdict: 'broken',
+    reason: expect.stringContaining(`${what} needs Chromium's DevTools, and this project runs firefox.`),
+  });
+  const refusals = ['Freezing a tab', 'Hiding a tab', 'Watching painted frames'].map(refused);
+  expect(project.results().scenarios, run.all).toMatchObject([{ verdict: 'proven' }, ...refusals]);
 });
