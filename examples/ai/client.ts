@@ -3,6 +3,7 @@ import { element, onSubmit, setStatus } from '../shared/dom.js';
 
 /** How many of this reply's chunks have arrived. A resumed stream starts from there. */
 let cursor = 0;
+let finished = false;
 let disconnected = false;
 
 class CursorTransport extends DefaultChatTransport<UIMessage> {
@@ -10,6 +11,7 @@ class CursorTransport extends DefaultChatTransport<UIMessage> {
     const counter = new TransformStream<UIMessageChunk, UIMessageChunk>({
       transform(chunk, controller) {
         cursor++;
+        finished ||= chunk.type === 'finish';
         controller.enqueue(chunk);
       },
     });
@@ -48,10 +50,12 @@ const chat = new Chat({
 });
 
 onSubmit(async (text) => {
-  cursor = 0;
+  [cursor, finished] = [0, false];
   setStatus('Answering…', 'busy');
   await chat.sendMessage({ text });
   if (disconnected) await chat.resumeStream();
   if (chat.error) throw chat.error;
+  // The server has no reply to resume if it never got the question, or has restarted.
+  if (!finished) throw new Error('The reply was lost. Ask again.');
   setStatus('Done', 'good');
 });

@@ -4,7 +4,7 @@ import { HoldframeError } from '../../server/model/errors.js';
 import { checkShards } from '../merge/check-shards.js';
 import { replaceOutput, STALE } from '../output/folder.js';
 import { filesOfRun } from '../output/store-run.js';
-import { quote } from '../prove/call.js';
+import { portable, withSchedule } from '../prove/call.js';
 import { liesInside } from '../report/files.js';
 import type { Finding, Findings } from '../search/findings.js';
 import { joinFindings } from '../search/join.js';
@@ -70,6 +70,6 @@ function move(finding: Finding, dir: string, into: string, out: string, names: S
     spec: finding.spec && own(finding.spec),
     proof: finding.proof && own(finding.proof),
     films: finding.films?.map(own),
-    prove: finding.prove?.replace(/--schedule ('[^']*'|\S+)/, () => `--schedule ${quote(join(out, schedule))}`),
+    prove: finding.prove && withSchedule(finding.prove, portable(join(out, schedule))),
   });
 }

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { withSchedule } from '../prove/call.js';
 import { duration, plural } from '../report/wording.js';
 import type { Finding, Findings } from '../search/findings.js';
 import type { Listener, Search } from '../search/search.js';
@@ -56,7 +57,8 @@ export function conclusion(all: Findings, out: string, hidden = new Map<Finding,
       Test: `${test}${file ? ` (${file}:${line})` : ''}`,
       Repeats: `${times} of ${of} runs${times < of ? ', so it is unsteady' : ''}${id ? `, id ${id}` : ''}`,
       Picture: proof && join(out, proof),
-      'Prove a fix': prove,
+      // What is stored names no folder of this machine, and what is printed has to run on it.
+      'Prove a fix': prove && withSchedule(prove, join(out, finding.schedule)),
       'Keep a test': spec && keepCommand(finding, spec),
     };
     return [

@@ -38,8 +38,13 @@ export function commandOf(
   return ['npx holdframe prove', ...words.map((word) => quote(scrub(word!)))].join(' ');
 }
 
+/** A command of `commandOf`, with its schedule at another path. */
+export function withSchedule(command: string, path: string): string {
+  return command.replace(/--schedule ((?:'[^']*'|\S)+)/, () => `--schedule ${quote(path)}`);
+}
+
 /** An absolute path as a relative one. Of a far one only the name is left, since the way there describes the machine. */
-function portable(path: string, prefix = ''): string {
+export function portable(path: string, prefix = ''): string {
   if (!isAbsolute(path)) return path;
   const way = relative('.', path).replaceAll(sep, '/');
   if (!way.startsWith('..') && !isAbsolute(way)) return prefix + way || '.';
