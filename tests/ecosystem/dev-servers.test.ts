@@ -38,15 +38,15 @@ test.for(['vite', 'astro'] as const)("%s is proven and restarted beside the deve
   const port = await freePort();
   const url = `http://localhost:${port}`;
   const project = await frameworkProject(kind, {
-    ...suite(url, { command: `npm run dev -- --port ${port}`, url, timeout: 180_000 }),
+    ...suite(url, { command: `npm run dev -- --port ${port}`, url, timeout: 180_000 }, 'addWidths: false'),
     ...APPS[kind](true),
     'e2e/race.spec.ts': RACE.replace('evidence }) => {', `evidence, backend }) => { test.slow(); ${RESTARTS}`),
   });
   project.write(APPS[kind](false));
   const readOwn = await startOwnServer(project);
 
-  const run = await npxHoldframe(project, ['prove', '--before=main', '--repeat=1', '--project=chromium']);
+  const run = await npxHoldframe(project, ['prove', 'race', '--before=main', '--repeat=1', '--project=chromium']);
   expect(run.exitCode, run.all).toBe(0);
-  expect(project.results().scenarios[0], run.all).toMatchObject({ project: 'chromium', verdict: 'proven' });
+  expect(project.results().scenarios, run.all).toMatchObject([{ verdict: 'proven' }]);
   expect(await readOwn()).toContain('Ada');
 });

@@ -16,8 +16,8 @@ const FRAMEWORKS = {
     dev: 'vite dev',
     dependencies: { '@sveltejs/kit': '^2', '@sveltejs/vite-plugin-svelte': '^7', svelte: '^5', vite: '^8.4.0' },
   },
-  // The last that runs on Node 20.
-  astro: { dev: 'astro dev', dependencies: { astro: '^5' } },
+  // Astro 5 is the last that runs on Node 20.
+  astro: { dev: 'astro dev', dependencies: { astro: process.version.startsWith('v20.') ? '^5' : '^7' } },
   pnpm: { dev: 'vite', dependencies: { vite: '^8.4.0', nanoid: '^5' } },
 };
 

@@ -16,14 +16,14 @@ export async function freePort() {
 }
 
 /** As `npm init playwright` writes it, with `baseURL` and `webServer` filled in. */
-export const suite = (baseURL: string, webServer: object): Files => ({
+export const suite = (baseURL: string, webServer: object, use = ''): Files => ({
   'playwright.config.ts': `
     import { defineConfig, devices } from '@playwright/test';
     export default defineConfig({
       testDir: './e2e',
       fullyParallel: true,
       reporter: 'html',
-      use: { baseURL: '${baseURL}', trace: 'on-first-retry' },
+      use: { baseURL: '${baseURL}', trace: 'on-first-retry', ${use} },
       projects: [
         { name: 'chromium', use: { ...devices['Desktop Chrome'] } },
         { name: 'firefox', use: { ...devices['Desktop Firefox'] } },
