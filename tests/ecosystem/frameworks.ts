@@ -78,6 +78,8 @@ export function npxHoldframe(project: Project, args: string[]) {
   const env = {
     CI: undefined,
     NODE_ENV: undefined,
+    // Astro serves no pages where this is set.
+    VITEST: undefined,
     NEXT_TELEMETRY_DISABLED: '1',
     ASTRO_TELEMETRY_DISABLED: '1',
     HOLDFRAME_CACHE_DIR: project.path('../cache'),
