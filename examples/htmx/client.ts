@@ -1,9 +1,10 @@
 import './global.js';
 import 'htmx-ext-sse';
-import { setStatus } from '../shared/dom.js';
+import { element, setStatus } from '../shared/dom.js';
 
 document.addEventListener('htmx:sseOpen', () => setStatus('Live', 'good'));
 document.addEventListener('htmx:sseError', () => setStatus('Reconnecting…', 'busy'));
 for (const type of ['htmx:sendError', 'htmx:responseError']) {
-  document.addEventListener(type, () => setStatus('The order could not be sent', 'bad'));
+  document.addEventListener(type, () => (element('[role=alert]').textContent = 'The order could not be sent'));
 }
+document.addEventListener('htmx:beforeRequest', () => element('[role=alert]').replaceChildren());

@@ -21,7 +21,7 @@ app.get('/', (_request, response) => {
       <datalist id="menu">${menu.map((dish) => `<option>${dish}</option>`).join('')}</datalist>
     </form>
     <div hx-ext="sse" sse-connect="/events"><ul sse-swap="orders">${rows()}</ul></div>
-    <p role="status"></p>`;
+    <p role="alert"></p><p role="status"></p>`;
   response.send(page('Kitchen orders', body));
 });
 

@@ -15,6 +15,9 @@ export interface Candidate extends Pick<Option, 'phase' | 'rank' | 'sort'> {
 /** How far back a candidate goes for each of its sort that was taken before it. */
 const FAMILIARITY = 1.25;
 
+/** How far back it goes for each of its fault, so that a short search still tries every fault. */
+const VARIETY = 0.15;
+
 /** Two faults that have nothing to do with each other come after all others, in an order that the seed chooses. */
 const UNRELATED = 1000;
 
@@ -51,13 +54,15 @@ export class Plan {
   /** The likeliest one, unless its rank is beyond `most`. */
   take(most = Infinity): Candidate | undefined {
     const list = this.likely.length > 0 ? this.likely : this.unrelated;
-    let [best, lowest] = [-1, most];
-    list.forEach(({ rank, sort }, index) => {
-      const score = rank + FAMILIARITY * (this.taken.get(sort) ?? 0);
-      if (score < lowest) [best, lowest] = [index, score];
+    let [best, lowest] = [-1, Infinity];
+    const taken = (key: string): number => this.taken.get(key) ?? 0;
+    list.forEach((candidate, index) => {
+      const own = candidate.rank + FAMILIARITY * taken(candidate.sort);
+      const score = own + (candidate.sort ? VARIETY * taken(faultOf(candidate)) : 0);
+      if (own < most && score < lowest) [best, lowest] = [index, score];
     });
     const [candidate] = best < 0 ? [] : list.splice(best, 1);
-    if (candidate?.sort) this.taken.set(candidate.sort, (this.taken.get(candidate.sort) ?? 0) + 1);
+    for (const key of candidate?.sort ? [candidate.sort, faultOf(candidate)] : []) this.taken.set(key, taken(key) + 1);
     return candidate;
   }
 
@@ -74,18 +79,26 @@ export class Plan {
         return { ...option, steps: [...steps, option.step], id };
       });
 
-    const novel = journey.namer.novel(traffic);
+    // After a mild fault, one more frame or poll on a usual stream is chance, and may not come again.
+    const isHarsh = steps.some(({ action }) => FAULTS[action].harsh);
+    const usual = new Set(this.options.get(journey)!.map(({ step }) => streamOf(step.at)));
+    const novel = journey.namer.novel(traffic).filter(({ at }) => isHarsh || !usual.has(streamOf(at)));
     const recovery = [...new Set(novel.filter(({ polled }) => !polled).map(({ at }) => streamOf(at)))].sort().join();
     // The late answer then lands in the middle of the work that the overtaking action began.
     const isOvertaking = ({ step, phase: own }: Option): boolean =>
       steps.at(-1)!.action === 'overtake' &&
       step.action === 'delay' &&
       step.kind === 'response' &&
+      !step.overtakenBy &&
+      // A server's late work meets the server's next.
+      step.at.service === steps.at(-1)!.at.service &&
       own > phase &&
       own <= phase + 2;
     const related = [...optionsAt(journey, novel), ...this.options.get(journey)!.filter(isOvertaking)];
     for (const { steps: more, step, rank: own, sort } of longer(related)) {
-      const later = own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.25);
+      // A recovery that fails is where apps mistake no answer for "no".
+      const later =
+        isHarsh && step.action === 'lose' ? own / 4 : own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.75);
       this.likely.push({ journey, steps: more, phase, rank: rank + later, sort: `${recovery} ${sort}` });
     }
     for (const { steps: more, id } of longer(this.options.get(journey)!)) {
@@ -102,4 +115,9 @@ export class Plan {
   private isNew(key: string): boolean {
     return !this.known.has(key) && Boolean(this.known.add(key));
   }
+}
+
+/** Longer schedules count by how they begin, apart from single steps. */
+function faultOf({ steps }: Candidate): string {
+  return `${steps[0]!.action} ${steps.length}`;
 }

@@ -37,7 +37,13 @@ export function optionsAt(journey: Journey, points: Point[]): Option[] {
       // Where the page calls a service, that is its backend. Where the app does, the service is a third party.
       const isBackend = action === 'restart' && ofPage && restartable.includes(at.service ?? '');
       const step: Step = { action, kind, at, until, ...(isBackend ? { service: at.service } : {}) };
-      const sort = JSON.stringify([action, kind, { ...at, nth: undefined }, stage]);
+      const sort = JSON.stringify([
+        action,
+        kind,
+        { ...at, url: withoutNames(at.url), nth: undefined },
+        stage,
+        busyWith(points, phase),
+      ]);
       return {
         step,
         phase,
@@ -47,6 +53,17 @@ export function optionsAt(journey: Journey, points: Point[]): Option[] {
       };
     });
   });
+}
+
+/** One delivery is another matter for each way in which the page goes about that action. */
+function busyWith(points: Point[], phase: number): string[] {
+  const own = points.filter((point) => point.ofPage && point.phase === phase && (point.write || point.stream));
+  return [...new Set(own.map(({ at }) => withoutNames(at.url)))].sort();
+}
+
+/** An id may be a plain word, as in /api/chats/NAME/stream. */
+function withoutNames(url: string): string {
+  return url.replace(/^((?:\/[^/]+){2})\/[^/]+(?=\/)/, '$1/*');
 }
 
 /** The single steps of a journey. */

@@ -189,3 +189,33 @@ test('an oracle that is switched off says nothing, and needs no reload', () => {
   expect(judge(chat(['fault delay', [H, WORKING, Q], ANSWERED]), calibration)).toEqual([]);
   expect([wantsReload(calibration), wantsReload(usual.calibration)]).toEqual([false, true]);
 });
+
+test('a status line that ends with the answer to an earlier read is stale', () => {
+  const [ada, bob] = ['Ada', 'Bob'].map((name): Moment => [`status p: About ${name}`]);
+  const { symptoms, claim } = judgeBy(runOf([[], 'input', ada!, 'input', bob!]));
+  const overtaken = (last: Moment[], writes = []) =>
+    runOf([[], 'input', 'fault overtake', 'input', bob!, ...last], { writes });
+
+  expect([overtaken([ada!]), overtaken([]), overtaken([ada!], [write(2005)])].map(symptoms)).toEqual([
+    ['ending outdated'],
+    [],
+    [],
+  ]);
+  expect([overtaken([ada!]), overtaken([]), overtaken([['status p: Ada']])].map(claim(overtaken([ada!])))).toEqual([
+    'failed',
+    'passed',
+    'unseen',
+  ]);
+});
+
+test('a scroll does not excuse a streamed text that vanishes', () => {
+  const moments: Moment[] = ['fault delay', [H, WORKING, Q, A], 'scroll', [H, WORKING, Q], ANSWERED];
+  expect(usual.symptoms(chat(moments))).toEqual(['flicker vanished']);
+});
+
+test('a new toast is a notice in any language, where a new line of a feed is none', () => {
+  const lost = (place: string) => runOf([[H], 'input', 'fault lose', [H, `${place}: Das hat nicht geklappt`], [H]]);
+  const toasts = judgeBy(runOf([[H], 'input', [H, 'Soup', 'div: Bestellt'], 'end', [H, 'Soup']]));
+  const feed = judgeBy(runOf([[H], 'input', [H, 'Soup', 'div: Bestellt'], 'end', [H, 'Soup', 'div: Geliefert']]));
+  expect([toasts, feed].map(({ symptoms }) => symptoms(lost('div')))).toEqual([[], ['ending missing']]);
+});
