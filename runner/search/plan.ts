@@ -93,12 +93,13 @@ export class Plan {
       // A server's late work meets the server's next.
       step.at.service === steps.at(-1)!.at.service &&
       own > phase &&
-      own <= phase + 2;
+      own <= phase + 3;
     const related = [...optionsAt(journey, novel), ...this.options.get(journey)!.filter(isOvertaking)];
     for (const { steps: more, step, rank: own, sort } of longer(related)) {
-      // A recovery that fails is where apps mistake no answer for "no".
-      const later =
-        isHarsh && step.action === 'lose' ? own / 4 : own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.75);
+      // Apps take a failed recovery for a "no", and let work that was given up write into the next.
+      const later = (isHarsh ? step.action === 'lose' : step.at.service !== undefined)
+        ? own / 4
+        : own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.75);
       this.likely.push({ journey, steps: more, phase, rank: rank + later, sort: `${recovery} ${sort}` });
     }
     for (const { steps: more, id } of longer(this.options.get(journey)!)) {

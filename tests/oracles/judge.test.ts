@@ -219,3 +219,24 @@ test('a new toast is a notice in any language, where a new line of a feed is non
   const feed = judgeBy(runOf([[H], 'input', [H, 'Soup', 'div: Bestellt'], 'end', [H, 'Soup', 'div: Geliefert']]));
   expect([toasts, feed].map(({ symptoms }) => symptoms(lost('div')))).toEqual([[], ['ending missing']]);
 });
+
+test('after a harsh fault, a click that did nothing has lost nothing, and a message that left its field has', () => {
+  const inbox = [H, 'Printer is offline'];
+  const { symptoms } = judgeBy(runOf([inbox, 'input', ['h1: Printer']]));
+  const run = (action: string, extras = {}) =>
+    runOf([inbox, 'input', `fault ${action}`], { ...failed(WRONG_TEXT), ...extras });
+
+  expect([run('lose'), run('delay'), run('lose', { typed: ['Hello'] })].map(symptoms)).toEqual([
+    [],
+    ['assertion failed'],
+    ['assertion failed'],
+  ]);
+});
+
+test('after a harsh fault, the oldest row of a page of history may go', () => {
+  const { symptoms } = judgeBy(
+    runOf([['one', 'two'], 'input', ['one', 'two', 'three']], { reloaded: ['two', 'three'] }),
+  );
+  const ending = (rows: string[]) => symptoms(runOf([['one', 'two'], 'input', 'fault cut', rows]));
+  expect([ending(['two', 'three']), ending(['one', 'three'])]).toEqual([[], ['ending missing']]);
+});
