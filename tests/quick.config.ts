@@ -1,0 +1,17 @@
+import { defineConfig } from 'vitest/config';
+
+// For the edit loop: the tests that start no Playwright run.
+export default defineConfig({
+  test: {
+    include: [
+      'tests/{gateway,framing,verdicts,report}/*.test.ts',
+      'tests/backend/{cache,config,copies,packages,revisions}.test.ts',
+      'tests/evidence/{scrub,secrets}.test.ts',
+      'tests/oracles/{claims,judge,noise}.test.ts',
+      'tests/explore/{plan,search}.test.ts',
+      'tests/docs.test.ts',
+    ],
+    testTimeout: 120_000,
+    maxWorkers: 2,
+  },
+});
