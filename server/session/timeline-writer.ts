@@ -87,7 +87,7 @@ export class TimelineWriter implements Observer {
     if (!event) return;
     Object.assign(event, { endMs: this.timeline.now(), endedBy: action });
     if (!['release', 'step', 'disarm'].includes(action)) return;
-    if (hold.exchange.link === undefined) event.failed = true;
+    if (hold.exchange.endMs !== undefined) event.failed = true;
     const request = this.requests.get(hold.exchange);
     if (request?.label === event.label) request.forwarded = 'late';
   }

@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { BRIEFLY, createRig, messageOf } from './rig.js';
+import { BRIEFLY, Client, createRig, messageOf } from './rig.js';
 
 const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const node = (code: string, env: Record<string, string | undefined>) =>
@@ -26,6 +26,17 @@ test('a point holds a Node server by its name and payload, and lets others pass'
   expect(await messageOf(gateway.holdPoint('other').reached(BRIEFLY))).toMatch(
     /Points passed: run\/clean up ×2\n.*instrument/,
   );
+});
+
+test.each([false, true])('a released point is drawn as failed only if its server had gone: %s', async (gone) => {
+  const { gateway, listeners, timeline } = await createRig();
+  const point = gateway.holdPoint('save');
+  const server = new Client(`${await listeners.openPoints()}/save`, { method: 'POST' });
+  await point.reached();
+  if (gone) server.request.destroy();
+  await expect.poll(() => listeners.session.open.size).toBe(gone ? 0 : 1);
+  await point.release();
+  expect(timeline.events.map(({ kind, failed = false }) => [kind, failed])).toEqual([['hold', gone]]);
 });
 
 test("the manual's line of Python is a point", async () => {
