@@ -25,13 +25,10 @@ export class Http1Pool extends http.Agent {
   }
 
   call({ method, url, rawHeaders, hasBody, upgrades }: Outgoing, listener: CallListener): http.ClientRequest {
-    // Browsers take responses that Node's strict parser refuses.
-    const parsing = { maxHeaderSize: MAX_HEADER_BYTES, insecureHTTPParser: true };
-    const request = http.request({ agent: this, method, setHost: false, ...parsing });
+    const request = this.lenient(http.request({ agent: this, method, setHost: false }));
     request.path = url;
     request.useChunkedEncodingByDefault = hasBody;
     for (let at = 0; at < rawHeaders.length; at += 2) request.appendHeader(rawHeaders[at]!, rawHeaders[at + 1]!);
-    request.on('socket', (socket) => this.expectHead.get(socket)!());
     request.on('response', (response) => listener.response(response));
     request.on('information', (head) => listener.interim(head.statusCode, head.statusMessage, head.rawHeaders));
     request.on('error', (error: NodeJS.ErrnoException) =>
@@ -40,6 +37,12 @@ export class Http1Pool extends http.Agent {
     if (upgrades) request.on('upgrade', (answer, socket, head) => listener.upgraded(answer, { socket, head }));
     if (hasBody && request.hasHeader('expect')) request.flushHeaders();
     return request;
+  }
+
+  /** Browsers take responses that Node's strict parser refuses. Call it in the turn that made the request. */
+  lenient(request: http.ClientRequest): http.ClientRequest {
+    Object.assign(request, { maxHeaderSize: MAX_HEADER_BYTES, insecureHTTPParser: true });
+    return request.on('socket', (socket) => this.expectHead.get(socket)!());
   }
 
   dropIdle(): void {
