@@ -85,6 +85,15 @@ const BROKEN: Record<string, [RegExp, Parts, (Parts | Parts[])?]> = {
     loads(load('script', '/assets/index-BxKqzPwa.js', 'status 404')),
     loads(load('script', '/assets/index-C_9dk-3f.js')),
   ],
+  'a missing bundle, after a restart that only cleaned up': [
+    /^before: The app never came up/,
+    {
+      actionsAtMs: [30],
+      timeline: [fault('down', 10, 20), ...STAGED.timeline],
+      ...loads(load('script', '/a.js', 'status 404')),
+    },
+    loads(load('script', '/a.js')),
+  ],
   'a script that fails while traffic is only held': [
     /^after: The app never came up/,
     loads(load('script', '/a.js')),
@@ -131,6 +140,14 @@ const HONEST: Record<string, [Parts, (Parts | Parts[])?]> = {
   'a script that only before asks for': [loads(load('script', '/a.js', 'x')), loads(load('script', '/b.js'))],
   'a script that the fault breaks': [loads(load('script', '/a', 'x', 250)), loads(load('script', '/a'))],
   'a page that a hold on the server breaks': [loads(load('page', '/', 'status 504', 150)), loads(load('page', '/'))],
+  'a script that a deploy under an open tab removes': [
+    { actionsAtMs: [5], timeline: [fault('down', 20, 30)], ...loads(load('script', '/a', 'x')) },
+    loads(load('script', '/a')),
+  ],
+  'a page that a crash breaks before any is open': [
+    { actionsAtMs: [30], timeline: [fault('down', 10, 20)], ...loads(load('page', '/', 'status 500')) },
+    loads(load('page', '/')),
+  ],
   'a page that loads at the second try': [loads(load('page', '/', 'status 503', 10), load('page', '/'))],
   'a 5xx in a frame on both sides': [
     loads(load('document', '/ad', 'status 500')),
