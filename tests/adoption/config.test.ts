@@ -34,6 +34,11 @@ describe.for(Object.keys(OPTIONS))('the option %s', (name) => {
   });
 });
 
+test.each(['redaction', 'redactPatterns', 'redact_values'])('a list under %s is taken for `redact`', (key) => {
+  expect(() => checkOptionNames({ [key]: ['a'] })).toThrow('Did you mean `redact`?');
+  expect(() => checkOptionNames({ [key]: true })).not.toThrow();
+});
+
 test("a project's own options are left alone", () => {
   const own = { api: { url: 'http://localhost' }, apps: 2, react: '19', schedules: 'daily', revision: 'abc' };
   expect(() => checkOptionNames(own, new Set(['revision']))).not.toThrow();
