@@ -36,7 +36,7 @@ const REFUSAL =
 export class ProxyPort {
   private readonly http1 = createHttp1Server((client) => this.onRequest(client));
   private readonly servers: RealServers;
-  private readonly allowed?: ((origin: string) => boolean)[];
+  private allowed?: ((origin: string) => boolean)[];
   private readonly senders = new WeakMap<Socket, Promise<Sender>>();
   private readonly tunnels = new WeakMap<Socket, { origin: string; sender: Sender }>();
   private readonly unseen = new Set<Socket>();
@@ -47,14 +47,7 @@ export class ProxyPort {
     private readonly options: ProxyOptions,
     private readonly onClose: () => void,
   ) {
-    const { allowedHosts: hosts } = options;
-    if (
-      hosts !== undefined &&
-      !(Array.isArray(hosts) && hosts.every((one) => typeof one === 'string' && !one.includes('/')))
-    ) {
-      throw new HoldframeError("`allowedHosts` must be a list of hosts, such as ['localhost', '*.example.com'].");
-    }
-    this.allowed = hosts?.map(hostTest);
+    this.allowOnly(options.allowedHosts);
     this.servers = new RealServers(options);
     this.http1.on('connect', (request: IncomingMessage, socket: Socket, head: Buffer) => {
       // The client reports a tunnel that fails as its request's error.
@@ -70,6 +63,17 @@ export class ProxyPort {
 
   async listen(): Promise<void> {
     this.port = await listen(this.http1);
+  }
+
+  /** For the requests from now on. With no list, every host is allowed. */
+  allowOnly(hosts: string[] | undefined): void {
+    if (
+      hosts !== undefined &&
+      !(Array.isArray(hosts) && hosts.every((one) => typeof one === 'string' && !one.includes('/')))
+    ) {
+      throw new HoldframeError("`allowedHosts` must be a list of hosts, such as ['localhost', '*.example.com'].");
+    }
+    this.allowed = hosts?.map(hostTest);
   }
 
   /** A tunnel that was opened while no app was served would carry the next test's requests past its barriers. */

@@ -15,9 +15,9 @@ const FILES = {
     export default defineConfig({
       use: { app: { command: 'node server.js', scope: 'worker' }, revisions: { before: { env: { LATER: '' } }, after: { env: { LATER: '1' } } } },
     });`,
-  'watch.spec.js': `import { test, expect } from 'holdframe';
+  'watch.spec.js': `import { test as base, expect } from 'holdframe';
     const hasText = ({ text }) => text !== '';
-    const scenario = (title, { css = 'h1', leave, judge }) =>
+    const scenario = (title, { css = 'h1', leave, judge, test = base }) =>
       test(title, { tag: css === 'h1' ? [] : '@guard' }, async ({ page, gateway, tab, evidence }) => {
         const frame = gateway.holdFrame('/events');
         // The page's timer then waits for this spec, however slow the machine is.
@@ -32,6 +32,8 @@ const FILES = {
       });
     scenario('so far', { judge: (watch) => expect(watch).toAlways(hasText) });
     scenario('to the end', { judge: (watch) => expect(watch).toAlways(hasText, { until: 'end' }) });
+    const test = base.extend({ page: async ({ browser }, use) => { const own = await browser.newPage(); await use(own); await own.close(); } });
+    scenario('own page', { test, judge: (watch) => expect(watch).toAlways(hasText, { until: 'end' }) });
     const once = (seen) => ({ atMs }) => !seen.has(atMs) && seen.add(atMs);
     scenario('still', { css: 'p', judge: (watch) => expect(watch).toAlways(once(new Set()), { until: 'end' }) });
     scenario('hidden', { css: 'p', leave: 'hide', judge: (watch) => expect(watch).toAlways(hasText) });
@@ -45,6 +47,7 @@ test('a watch proves only what it could see, and for as long as it was asked to'
   expect(byTitle, all).toMatchObject({
     'so far': { verdict: 'proven', notes: expect.arrayContaining([expect.stringContaining('went bad before')]) },
     'to the end': { verdict: 'not-fixed' },
+    'own page': { verdict: 'not-fixed' },
     still: { verdict: 'guarded' },
     hidden: { verdict: 'broken', reason: expect.stringContaining('hidden') },
     frozen: { verdict: 'broken', reason: expect.stringContaining('frozen') },

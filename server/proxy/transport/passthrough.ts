@@ -14,7 +14,8 @@ let proxy: HttpProxy | undefined;
  * served. It has no exchange.
  */
 export function passThrough({ request, out, url, upgrade, socket }: Http1Client, server: RealServer): void {
-  const options = { target: 'http://unused', agent: server.http1 };
+  const { pool, url: path, headers } = server.http1Way({ url, upgrades: upgrade !== undefined });
+  const options = { target: 'http://unused', agent: pool, headers };
   const fail = (): void => void socket.destroy();
   proxy ??= loadProxy();
   request.url = url;
@@ -22,7 +23,7 @@ export function passThrough({ request, out, url, upgrade, socket }: Http1Client,
   dropOwnHop(request.headers);
   // Left to itself, http-proxy collapses `//` in a path, and leaves the server's side open when the client has gone.
   const pipe = (outgoing: ClientRequest): void => {
-    request.pipe(Object.assign(server.http1.lenient(outgoing), { path: url }));
+    request.pipe(Object.assign(pool.lenient(outgoing), { path }));
     out.on('close', () => out.writableFinished || outgoing.destroy());
   };
   proxy.web(request, out, { ...options, preserveHeaderKeyCase: true, buffer: { pipe } as unknown as Stream }, fail);

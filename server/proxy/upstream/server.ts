@@ -1,4 +1,5 @@
 import type { Writable } from 'node:stream';
+import { rawOf } from '../headers.js';
 import type { CallListener, Outgoing } from './call.js';
 import { Dialer, type DialOptions } from './dial.js';
 import { Http1Pool } from './http1.js';
@@ -26,9 +27,18 @@ export class RealServer {
   /** In the protocol that its client spoke. */
   call(request: Outgoing, listener: CallListener): Writable {
     if (request.http2) return this.http2.call(request, listener);
-    if (!this.proxied || request.upgrades) return this.http1.call(request, listener);
-    const rawHeaders = [...request.rawHeaders, ...Object.entries(this.dialer.proxyHeaders).flat()];
-    return this.proxied.call({ ...request, url: this.target.origin + request.url, rawHeaders }, listener);
+    const { pool, url, headers } = this.http1Way(request);
+    return pool.call({ ...request, url, rawHeaders: [...request.rawHeaders, ...rawOf(headers)] }, listener);
+  }
+
+  /** The connections that take an HTTP/1.1 request, what to ask for there, and the headers to add. */
+  http1Way({ url, upgrades }: Pick<Outgoing, 'url' | 'upgrades'>): {
+    pool: Http1Pool;
+    url: string;
+    headers: Record<string, string>;
+  } {
+    if (!this.proxied || upgrades) return { pool: this.http1, url, headers: {} };
+    return { pool: this.proxied, url: this.target.origin + url, headers: this.dialer.proxyHeaders };
   }
 
   dropIdle(): void {

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { expect, type BrowserContext } from 'holdframe';
+import { expect, type BrowserContext, type Page } from 'holdframe';
+import { certificateFor } from '../../support/certificate.js';
 import { logOf, start, test as base } from './origin.js';
 
 const test = base.extend<{ serve: (listener: RequestListener) => Promise<string> }>({
@@ -14,6 +15,9 @@ const test = base.extend<{ serve: (listener: RequestListener) => Promise<string>
     server.close().closeAllConnections();
   },
 });
+
+const { cert, key } = await certificateFor('localhost');
+const clientCertificates = [{ origin: 'https://localhost', cert: Buffer.from(cert), key: Buffer.from(key) }];
 
 const STREAM = { 'content-type': 'text/event-stream', 'access-control-allow-origin': '*' };
 const hello: RequestListener = (_, response) => response.writeHead(200, STREAM).write('data: hello\n\n');
@@ -65,6 +69,67 @@ test.describe(() => {
     await expect.poll(() => logOf(page)).toEqual(['error']);
     await expect(request.get(url, { failOnStatusCode: true })).rejects.toThrow();
     expect([calls, (await request.get('/')).status()]).toEqual([0, 200]);
+  });
+});
+
+test.describe('`allowedHosts` also', () => {
+  test.use({ allowedHosts: [] });
+
+  test.describe(() => {
+    test.use({ app: undefined });
+    test('holds in a test with no app', async ({ page, serve }) => {
+      await expect(page.goto(await serve((_, response) => response.end('reached')))).rejects.toThrow('net::ERR');
+    });
+  });
+
+  test('refuses a context that would go past the proxy', async ({ browser }) => {
+    await expect(browser.newContext({ clientCertificates })).rejects.toThrow('`allowedHosts` cannot be kept');
+  });
+});
+
+test.describe(() => {
+  test.use({ clientCertificates });
+  test('a fault on the connections of a context that goes past the proxy is refused', async ({
+    page,
+    serve,
+    tab,
+    _run,
+  }) => {
+    await page.goto(await serve((_, response) => response.end('reached')));
+    await expect(tab.freeze({ connections: 'cut' })).rejects.toThrow('goes past the gateway');
+    await expect(tab.offline()).rejects.toThrow('goes past the gateway');
+    expect(_run.broken.splice(0)).toHaveLength(2);
+  });
+});
+
+test.describe('a context of a beforeAll hook', () => {
+  const usersProxy = createServer(({ url }, response) => response.end(`proxied ${url}`));
+  let page: Page;
+  test.use({
+    app: undefined,
+    allowedHosts: ['*.allowed.localhost'],
+    proxy: async ({}, use) => {
+      if (!usersProxy.listening) await once(usersProxy.listen(0, '127.0.0.1'), 'listening');
+      await use({ server: `http://127.0.0.1:${(usersProxy.address() as AddressInfo).port}` });
+    },
+  });
+  test.beforeAll(async ({ browser }) => void (page = await browser.newPage()));
+  test.afterAll(async () => {
+    await page.close();
+    usersProxy.close().closeAllConnections();
+  });
+  const at = (host: string) => `http://${host}.localhost:${(usersProxy.address() as AddressInfo).port}/`;
+
+  test("has the user's proxy and `allowedHosts`", async () => {
+    expect(await (await page.goto(at('a.allowed')))!.text()).toBe(`proxied ${at('a.allowed')}`);
+    await expect(page.goto(at('other'))).rejects.toThrow('net::ERR');
+  });
+
+  test.describe(() => {
+    test.use({ allowedHosts: [] });
+    test('follows the list of the test that is running', async () => {
+      await expect(page.request.get(at('a.allowed'), { failOnStatusCode: true })).rejects.toThrow();
+    });
   });
 });
 
