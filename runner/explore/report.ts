@@ -13,6 +13,8 @@ import type { RunResult } from '../results.js';
 import type { Finding, Findings } from '../search/findings.js';
 import { asidesOf, coverageOf, headlineOf, keepCommand, READING_TONES } from '../search/wording.js';
 
+const RUN_NAMES = { before: 'Under the schedule', after: 'With no fault' };
+
 /** For the screens of one finding's player. */
 const SCREEN_BYTES = 1_500_000;
 
@@ -48,8 +50,8 @@ function section(files: ReportFiles, finding: Finding): Html {
   const replay = failing.recording && new Replay(files, { before: failing, after: control });
   const pair = (part: (run: RunResult) => Content): Html =>
     html`<div class="pair">
-      <div><span class="side-name">Under the schedule</span>${part(failing)}</div>
-      <div><span class="side-name">With no fault</span>${part(control)}</div>
+      <div><span class="side-name">${RUN_NAMES.before}</span>${part(failing)}</div>
+      <div><span class="side-name">${RUN_NAMES.after}</span>${part(control)}</div>
     </div>`;
   const shots = (run: RunResult): Content =>
     run.shots.map(({ name, path }) => [html`<h4>${name}</h4>`, picture(files, path, name)]);
@@ -71,7 +73,7 @@ function section(files: ReportFiles, finding: Finding): Html {
         ${failing.shots.length > 0 && [html`<h3>Shots</h3>`, pair(shots)]}
         <h3>Timeline</h3>
         <p class="muted">What overtook a hold is evidence, and need not be the cause.</p>
-        <div>${replay && player(files, replay, SCREEN_BYTES)} ${pair(timelineOf)}</div>
+        <div>${replay && player(files, replay, SCREEN_BYTES, RUN_NAMES)} ${pair(timelineOf)}</div>
         <h3>Keep it</h3>
         <h4>Prove a fix</h4>
         <pre>${prove}</pre>

@@ -22,7 +22,7 @@ export function narrator(progress: Pick<Progress, 'line' | 'status'>, searchOf: 
     const timed = started - (since ??= { atMs: performance.now(), started }).started;
     const leftMs = Math.min(settings.deadlineMs - performance.now(), ((performance.now() - since.atMs) / timed) * toGo);
     const estimate =
-      timed >= SAMPLE && toGo > 0 && leftMs > 0 && `about ${duration(Math.ceil(leftMs / 1000) * 1000)} to go`;
+      !doing && timed >= SAMPLE && toGo > 0 && leftMs > 0 && `about ${duration(Math.ceil(leftMs / 1000) * 1000)} to go`;
     const parts = [
       `${plural(attempts.length, 'run')} done`,
       `${toGo} left`,

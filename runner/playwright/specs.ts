@@ -3,6 +3,7 @@ import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { browserOf } from '../../fixtures/project.js';
 import type { HoldframeOptions } from '../../fixtures/options.js';
 import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
+import { KEPT } from '../../fixtures/schedule/schedule.js';
 import type { Revisions } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
@@ -28,7 +29,9 @@ export function specOf(test: TestCase, config: FullConfig, configDir: string): S
     file,
     line: test.location.line,
     project: project.name,
-    tags: test.tags,
+    tags: declared(test, 'schedule').some((schedule) => KEPT in Object(schedule))
+      ? [...test.tags, '@guard']
+      : test.tags,
     plain: isPlainTest(test),
     pinned: declared(test, 'schedule').length > 0 || undefined,
     browserName: browserOf(Object.assign({}, ...usesOf(test))),

@@ -43,11 +43,11 @@ function replayOf(files: ReportFiles, scenario: Scenario, name: string): Replay 
 function screen(files: ReportFiles, { viewport }: Scenario, replay: Replay, side: Side): Html {
   const { atMs, boxes, check, side: failing } = replay.wrong!;
   const { src, shot } = replay.screenAt(side, atMs) ?? {};
-  const moment = check.badFrame ? 'The screen at the first bad frame' : 'The screen when the check failed';
+  const moment = check.badFrame ? 'at the first bad frame' : 'when the check failed';
   const title = shot
     ? `${SIDE_NAMES[side]}, at its nearest shot: ${shot}`
     : side === failing
-      ? moment
+      ? `${SIDE_NAMES[side]}, ${moment}`
       : `${SIDE_NAMES[side]} at the same step`;
   const box = boxes[side] ?? boxes.before ?? boxes.after;
   const outline =

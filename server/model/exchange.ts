@@ -77,7 +77,7 @@ export class Exchange {
   /** Set once the response is known to be a stream of frames. */
   format: Format | undefined;
   /** A document, script, style or the like. Its chunks are frames only for a match that names its URL. */
-  asset = false;
+  asset: boolean;
   /** The page that sent it. */
   tab: object | undefined;
   /** Gone once the client's side has closed. */
@@ -108,11 +108,17 @@ export class Exchange {
     ({ origin: this.origin = '', foreign: this.foreign = false, http2: this.http2 = false } = head);
     this.proxyPort = head.proxyPort;
     this.headers = headers;
+    this.asset = this.isBrowsersOwn;
     this.mark = headers.via?.startsWith(TAB_MARK) ? headers.via : undefined;
     if (this.mark !== undefined) delete headers.via;
     this.requestBody = new Body(this, limits);
     this.requestBody.encoding = headers['content-encoding'];
     this.responseBody = new Body(this, limits);
+  }
+
+  /** No page asked for it: full Chromium has calls of its own, as for autofill. */
+  get isBrowsersOwn(): boolean {
+    return this.headers['sec-fetch-site'] === 'none' && this.headers['sec-fetch-dest'] === 'empty';
   }
 
   get path(): string {

@@ -25,7 +25,7 @@ export class TimelineWriter implements Observer {
   constructor(private readonly timeline: Timeline) {}
 
   progressed(exchange: Exchange): void {
-    if (exchange.service === POINTS || exchange.preflight) return;
+    if (exchange.service === POINTS || exchange.preflight || exchange.isBrowsersOwn) return;
     let event = this.requests.get(exchange);
     if (!event) {
       if (exchange.status !== undefined || exchange.endMs !== undefined || this.left.requests-- <= 0) return;

@@ -95,6 +95,15 @@ describe('a poll that overtakes a write', async () => {
     const verdicts = project.results().scenarios.map(({ verdict, viewport }) => `${verdict} at ${viewport?.width}`);
     expect(verdicts.sort(), proof.all).toEqual(['proven at 1440', 'proven at 390']);
   });
+
+  test('and once the fix is committed, its regression spec is a guard in later proofs', async () => {
+    project.commit('Fix it');
+    project.write({ 'server.js': server(false, 'Notes for today') });
+    const proof = await project.holdframe(['prove', 'race', '--before=HEAD', '--repeat=1', '--no-recording', reset]);
+
+    expect(proof.exitCode, proof.all).toBe(0);
+    expect(project.results().scenarios[0]).toMatchObject({ verdict: 'guarded' });
+  });
 });
 
 test.for([

@@ -93,3 +93,14 @@ test("the next session inherits only a server's open connection, and can hold it
   expect([kept.got, barrier.held]).toEqual([['1\n', '2\n'], 1]);
   expect([gateway.requests().map(({ url }) => url), gateway.frames().length]).toEqual([['/kept'], 2]);
 });
+
+test("a browser's own calls, as for autofill, stay off the timeline", () => {
+  const session = new Session(LIMITS, new Map([['app', 'http://app.test']]));
+  const host = noHost();
+  session.begin(host);
+  for (const site of ['none', 'same-origin']) {
+    const headers = { 'sec-fetch-site': site, 'sec-fetch-dest': 'empty' };
+    session.accept({ service: 'app', method: 'GET', url: `/${site}`, headers, fromBrowser: true });
+  }
+  expect(host.timeline.events.map(({ label }) => label)).toEqual(['GET /same-origin']);
+});

@@ -1,8 +1,9 @@
 // A claim is ruled on for another revision and another width, with no baselines beside it.
 import { expect, test } from 'vitest';
 import { claimSchema } from '../../fixtures/oracles/claim-schema.js';
+import { rule } from '../../fixtures/oracles/index.js';
 import type { Observation } from '../../fixtures/oracles/observation.js';
-import { A, ANSWERED, chat, failed, judgeBy, PART, Q, READY, WORKING, write } from './runs.js';
+import { A, ANSWERED, chat, failed, judgeBy, PART, Q, READY, runOf, WORKING, write } from './runs.js';
 
 const H = 'h1: Chat';
 const writes = [write(2005)];
@@ -87,4 +88,11 @@ test('a run that broke in another way decides nothing', () => {
   const other = chat(['fault cut'], { failure: { assertion: false, message: 'click: Timeout', atMs: 9000 } });
   for (const name of ['vanished', 'missing', 'uncaught', 'assertion'])
     expect(usual.claim(BUGS[name]![2], BUGS[name]![1])(other)).toBe('unseen');
+});
+
+test('a row that stays is not blamed for one that is missing', () => {
+  const { failures, claim } = judgeBy(runOf([['An invoice'], 'input', ['An invoice', 'My question']]));
+  const run = runOf([['An invoice'], 'input', 'fault delay']);
+
+  expect(rule(claim(run).claim, run)).toMatchObject({ failure: { sentence: failures(run)[0]!.sentence } });
 });

@@ -1,7 +1,6 @@
 import type { Side } from '../../../server/process/config.js';
 import type { ReportFiles } from '../files.js';
 import { html, type Content, type Html } from '../html.js';
-import { sideName } from '../parts.js';
 import type { Span } from '../sentences.js';
 import { SIDES } from '../specs.js';
 import { isMoment, rowsOf } from '../timeline/moments.js';
@@ -23,7 +22,12 @@ export interface PlayerData {
 }
 
 /** Both screens at one moment, and a slider to choose it. It carries about `bytes` of pictures, the most telling first. */
-export function player(files: ReportFiles, replay: Replay, bytes: number): Html {
+export function player(
+  files: ReportFiles,
+  replay: Replay,
+  bytes: number,
+  names: Record<Side, string> = SIDE_NAMES,
+): Html {
   const kept = new Set<string | undefined>();
   for (let count = 1; count <= MOST_SCREENS; count = Math.ceil(count * 1.5)) {
     const wanted = replay.highlights(count).flatMap((ms) => SIDES.map((side) => replay.screenAt(side, ms)?.src));
@@ -59,9 +63,9 @@ export function player(files: ReportFiles, replay: Replay, bytes: number): Html 
   const panes = SIDES.map(
     (side) =>
       html`<figure class="${side}">
-        <figcaption>${sideName(side)}<span class="muted step"></span></figcaption>
+        <figcaption><span class="side-name">${names[side]}</span><span class="muted step"></span></figcaption>
         <div class="screen">
-          <img alt="${SIDE_NAMES[side]} at this moment" /><span class="muted">No picture of this moment</span>
+          <img alt="${names[side]} at this moment" /><span class="muted">No picture of this moment</span>
         </div>
         <p class="holding"></p>
       </figure>`,

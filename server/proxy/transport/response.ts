@@ -46,7 +46,7 @@ export class ResponseRelay {
     exchange.status = upstream.statusCode;
     exchange.responseHeaders = upstream.headers;
     exchange.responseBody.encoding = upstream.headers['content-encoding'];
-    exchange.asset = isAsset(exchange);
+    exchange.asset ||= isAsset(exchange);
     this.format = formatOf(exchange, this.session.host.formats);
     this.declared = this.format?.shape === 'stream';
 

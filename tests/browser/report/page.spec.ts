@@ -39,7 +39,7 @@ test('a spec shows both revisions, each check on each side, and its first bad fr
   await expect(page.locator('.check .after').first()).toContainText('passed in 3 of 3 runs');
   await expect(page.getByText('Wrong for 46 ms: 30 ms while the spec held the race open, and 16 ms')).toBeVisible();
   await expect(page.getByText('The page laid out at 980 px.')).toBeVisible();
-  expect(await colourAt(page.getByAltText('The screen at the first bad frame'), 0.5)).toEqual([200, 0, 0]);
+  expect(await colourAt(page.getByAltText('Before, at the first bad frame'), 0.5)).toEqual([200, 0, 0]);
   expect(await colourAt(page.getByAltText('Before: held'), 0.5)).toEqual([200, 0, 0]);
   expect(await colourAt(page.getByAltText('After: held'), 0.5)).toEqual([0, 200, 0]);
   expect(await colourAt(page.getByAltText('Diff: held'), 0.5)).toEqual([0, 0, 200]);

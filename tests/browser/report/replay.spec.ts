@@ -16,7 +16,7 @@ test("a bad frame stands beside after's frame at the same step, with the differe
 }) => {
   await open({ scenarios: [made.recorded('rows')] });
 
-  expect(await colourAt(page.getByAltText('The screen at the first bad frame'), 0.9)).toEqual(RED);
+  expect(await colourAt(page.getByAltText('Before, at the first bad frame'), 0.9)).toEqual(RED);
   expect(await colourAt(page.getByAltText('After at the same step'), 0.9)).toEqual(GREEN);
   await expect(page.locator('.moment rect')).toHaveCount(2);
   await expect(page.locator('.difference mark')).toHaveText(['two']);
