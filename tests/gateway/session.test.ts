@@ -100,7 +100,7 @@ test("a browser's own calls, as for autofill, stay off the timeline", () => {
   session.begin(host);
   for (const site of ['none', 'same-origin']) {
     const headers = { 'sec-fetch-site': site, 'sec-fetch-dest': 'empty' };
-    session.accept({ service: 'app', method: 'GET', url: `/${site}`, headers, fromBrowser: true });
+    session.progressed(session.accept({ service: 'app', method: 'GET', url: `/${site}`, headers, fromBrowser: true }));
   }
   expect(host.timeline.events.map(({ label }) => label)).toEqual(['GET /same-origin']);
 });
