@@ -240,3 +240,12 @@ test('after a harsh fault, the oldest row of a page of history may go', () => {
   const ending = (rows: string[]) => symptoms(runOf([['one', 'two'], 'input', 'fault cut', rows]));
   expect([ending(['two', 'three']), ending(['one', 'three'])]).toEqual([[], ['ending missing']]);
 });
+
+test('a short new line beside a random order number is a notice', () => {
+  const { symptoms } = judgeBy(
+    ...['KQZ', 'WRT', 'PLM'].map((id) => runOf([[H], 'input', [H, `div: Nr. ${id}`, 'Unterwegs']])),
+  );
+  const ending = (...more: string[]) =>
+    symptoms(runOf([[H], 'input', [H, 'div: Nr. XYZ'], 'fault status', [H, 'div: Nr. XYZ', ...more]]));
+  expect([ending('div: Keine Verbindung'), ending()]).toEqual([[], ['ending missing']]);
+});
