@@ -96,3 +96,11 @@ test('a row that stays is not blamed for one that is missing', () => {
 
   expect(rule(claim(run).claim, run)).toMatchObject({ failure: { sentence: failures(run)[0]!.sentence } });
 });
+
+test('a list that fills after the test gave up was only slow, in a confirmation too', () => {
+  const { claim } = judgeBy(runOf([['h1: Tasks', 'Renew']]));
+  const run = (...later: string[][]) =>
+    runOf([['h1: Tasks'], 'fault cut', ...later], failed('Error: expect(locator).toHaveCount(expected) failed', 2800));
+
+  expect([run(), run(['h1: Tasks', 'Renew'])].map(claim(run(), 'assertion'))).toEqual(['failed', 'unseen']);
+});
