@@ -38,8 +38,12 @@ for (const host of ['127.0.0.1', 'localhost']) {
     const onTop = await tab.watch(page.locator('p'));
     expect(await textsOf(everywhere)).toEqual(['top\nad\none']);
 
+    // Frames that share a process get animation callbacks for each other's paints. Resize observers run for their own.
     await frame.evaluate(`(async () => {
-      for (const text of ['flash', 'two']) await new Promise(requestAnimationFrame).then(() => (p.textContent = text));
+      for (const text of ['flash', 'two']) {
+        p.textContent = text;
+        await new Promise((resolve) => new ResizeObserver(() => setTimeout(resolve)).observe(p));
+      }
     })()`);
     for (const watch of inChat) await expect.poll(() => textsOf(watch)).toEqual(['one', 'flash', 'two']);
     const failure = await expect(inChat[0]!)
