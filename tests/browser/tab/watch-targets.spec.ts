@@ -38,11 +38,11 @@ for (const host of ['127.0.0.1', 'localhost']) {
     const onTop = await tab.watch(page.locator('p'));
     expect(await textsOf(everywhere)).toEqual(['top\nad\none']);
 
-    // Frames that share a process get animation callbacks for each other's paints. Resize observers run for their own.
+    // Frames that share a process get animation callbacks for each other's paints. So each text stays for several.
     await frame.evaluate(`(async () => {
       for (const text of ['flash', 'two']) {
         p.textContent = text;
-        await new Promise((resolve) => new ResizeObserver(() => setTimeout(resolve)).observe(p));
+        for (let turn = 0; turn < 8; turn++) await new Promise(requestAnimationFrame);
       }
     })()`);
     for (const watch of inChat) await expect.poll(() => textsOf(watch)).toEqual(['one', 'flash', 'two']);
