@@ -133,8 +133,11 @@ export class CommandLauncher implements Launcher {
 
   private async listeningAt({ config }: ProcessPlan): Promise<string | undefined> {
     const { protocol, hostname } = new URL(config.webServer?.address ?? 'http://127.0.0.1');
+    const at = (host: string): string => `${protocol}//${host}:${this.port}`;
     for (const host of this.port ? new Set([hostname, '127.0.0.1', '[::1]']) : []) {
-      if (await accepts(`${protocol}//${host}:${this.port}`)) return `${protocol}//${host}:${this.port}`;
+      if (!(await accepts(at(host)))) continue;
+      // It may have opened its port since its own name was tried, and its certificate is for that name.
+      return at(host === hostname || (await accepts(at(hostname))) ? hostname : host);
     }
     return undefined;
   }

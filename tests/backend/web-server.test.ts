@@ -1,10 +1,13 @@
 import net from 'node:net';
 import { beforeEach, expect, onTestFinished, test, vi } from 'vitest';
 import { KEEPER_ENV, keepServers, type Keeper } from '../../server/process/keeper.js';
+import { accepts, whyUnready } from '../../server/process/ready.js';
 import { appOfWebServers, type WebServer } from '../../server/process/web-server.js';
 import { claimPort, isFree } from '../../server/system/ports.js';
 import { living, SERVER } from './machine.js';
 import { scratch, started } from './stacks.js';
+
+vi.mock('../../server/process/ready.js', { spy: true });
 
 let keeper: Keeper;
 beforeEach(async () => {
@@ -84,6 +87,17 @@ test("a list starts in its order, with no PORT, and the entry on baseURL's port 
     webServer0: '',
     [api.port]: api.origin,
   });
+});
+
+test('a server that opens its port between two probes is still asked by its own name', async () => {
+  const { origin, entry } = await server();
+  const real = await vi.importActual<{ accepts: typeof accepts }>('../../server/process/ready.js');
+  let isOpen = false;
+  vi.mocked(accepts).mockImplementation(async (at) => (at === origin ? isOpen : (isOpen ||= await real.accepts(at))));
+  onTestFinished(() => void vi.mocked(accepts).mockReset());
+
+  await started(appOfWebServers([entry]));
+  expect(whyUnready).toHaveBeenLastCalledWith(origin, '/me', expect.anything());
 });
 
 test('a server that is already up is never reused', async () => {
