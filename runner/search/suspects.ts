@@ -1,4 +1,4 @@
-import { claimOf } from '../../fixtures/oracles/index.js';
+import { claimOf, judge } from '../../fixtures/oracles/index.js';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import { failsByItself } from './baselines.js';
 import { classify, type Reading } from './classify.js';
@@ -12,6 +12,9 @@ const ATTEMPTS = 3;
 
 /** How many of a run's failures may each get a confirmation. */
 const CLAIMS = 2;
+
+/** How many runs with no fault may be made to get one that does not meet the race by chance. */
+const CONTROLS = 3;
 
 export interface Case extends Suspect, Confirmation {
   id: string;
@@ -100,7 +103,7 @@ export class Suspects {
   }
 
   /** A passing run with no fault, made now: the app's data may have drifted since the baselines. */
-  private async control(suspect: Suspect): Promise<Seen | undefined> {
+  private async control(suspect: Suspect, tries = CONTROLS): Promise<Seen | undefined> {
     const { journey, claim, pageError } = suspect;
     const once = (): Promise<Seen> =>
       replay(this.runner, suspect, [], { recorded: true, observe: claim && 'baseline' });
@@ -119,6 +122,9 @@ export class Suspects {
     }
     if (claim) journey.learn(control.notes!.observation);
     if (control.result.outcome === 'passed') return control;
+    // What the oracles will not take for usual is the race itself, which this run met by chance.
+    const isChance = claim && judge(control.notes!.observation!, journey.calibration!).length > 0;
+    if (isChance && tries > 1) return this.control(suspect, tries - 1);
     if (pageError !== undefined) journey.usualErrors.add(pageError);
     return undefined;
   }

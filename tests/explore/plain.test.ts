@@ -17,20 +17,22 @@ const server = (buggy: boolean, heading: string) => `
     response.setHeader('content-type', 'text/html');
     response.end(\`<meta name="viewport" content="width=device-width"><link rel="icon" href="data:,">
       <h1>${heading}</h1><ul></ul><input><button>Add</button><script>
-      let notes = [], saving = 0, saves = 0;
+      let notes = [], saving = 0, edits = 0;
       const show = () => (document.querySelector('ul').innerHTML = notes.map((note) => '<li>' + note).join(''));
       const poll = async () => {
-        const before = saves;
+        const before = edits;
         const fresh = await (await fetch('/notes')).json();
-        if (${buggy} || (!saving && saves === before)) show((notes = fresh));
+        if (edits === before && (${buggy} || !saving)) show((notes = fresh));
       };
       poll();
-      setInterval(poll, 300);
+      let timer = setInterval(poll, 300);
       document.querySelector('button').onclick = async () => {
         const { value } = document.querySelector('input');
-        show(notes.push(value), saving++);
+        clearInterval(timer);
+        timer = setInterval(poll, 300);
+        show(notes.push(value), saving++, edits++);
         await fetch('/notes', { method: 'POST', body: value });
-        saving--, saves++;
+        saving--, edits++;
       };
     </script>\`);
   }).listen(process.argv[2]);`;

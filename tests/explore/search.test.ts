@@ -2,7 +2,9 @@ import { describe, expect, test } from 'vitest';
 import type { Step } from '../../fixtures/schedule/schedule.js';
 import { exitCodeOf } from '../../runner/explore/explore.js';
 import { joinFindings } from '../../runner/search/join.js';
+import type { Order } from '../../runner/search/runs.js';
 import { headlineOf, stepsInWords } from '../../runner/search/wording.js';
+import { ANSWERED, chat, WORKING } from '../oracles/runs.js';
 import { delivery, on, RESPONSES, search, type Model } from './model.js';
 
 const always = (steps: Step[]) => steps.length > 0;
@@ -101,6 +103,27 @@ test('a failure is no finding when the test has begun to fail with no fault too'
 
   const { summary } = await search({ fails: worn(), tests: [{ id: 'plain', plain: true }] });
   expect(summary).toMatchObject({ findings: [], skipped: [{ reason: expect.stringContaining('--reset') }] });
+});
+
+test('a race that a baseline and a control meet by chance is still found', async () => {
+  let plainRuns = 0;
+  const strikes = new Map<object, boolean>();
+  const struck = ({ trial }: Order) => {
+    const { steps } = trial;
+    if (!strikes.has(trial)) strikes.set(trial, steps.length > 0 ? on(steps, '/a') : [2, 5].includes(++plainRuns));
+    return strikes.get(trial)!;
+  };
+  const notes = (order: Order) => ({
+    observation: chat(struck(order) ? [['h1: Chat', WORKING], ANSWERED] : [ANSWERED]),
+  });
+  const result = (order: Order) => {
+    const name = order.trial.claim?.check;
+    return name && struck(order) ? { outcome: 'check-failed' as const, checks: [{ name, passed: false }] } : {};
+  };
+  const { found } = await search({ notes, result }, { oracles: ['flicker'] });
+
+  expect(found).toMatchObject([{ times: 5, control: { result: { outcome: 'passed' } } }]);
+  expect(plainRuns).toBe(6);
 });
 
 test.for<[string, Model, string]>([

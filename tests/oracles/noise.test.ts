@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { masked } from '../../fixtures/oracles/text.js';
 import { judgeBy, runOf, write, type Moment, type Screen } from './runs.js';
 
@@ -53,6 +53,24 @@ test('a write that the page sends by itself is no repeat', () => {
     runOf([['List'], 'input', 'fault hide'], { writes: times.map((at) => write(at)) });
   expect(judgeBy(polling(500)).symptoms(polling(500, 3500))).toEqual([]);
   expect(judgeBy(polling(2500)).symptoms(polling(2500, 3500))).toEqual(['writes repeated']);
+});
+
+describe('a flicker of what was typed', () => {
+  const NOTE = 'Call the plumber';
+  const added = (times: number, ...fault: Moment[]) => {
+    const flickers = Array.from({ length: times }, () => [[], ['Buy milk', NOTE]]).flat();
+    return runOf([['Buy milk'], 'input', ['Buy milk', NOTE], ...fault, ...flickers], { typed: [NOTE] });
+  };
+
+  test.for<[string, number[], string[]]>([
+    ['counts, though one baseline met it by chance', [0, 1, 0], ['flicker vanished']],
+    ['counts, though two did', [1, 1, 0], ['flicker vanished']],
+    ['is usual if every baseline has it', [1, 1, 1], []],
+    ['is usual if it goes on and on in one', [3, 0, 0], []],
+  ])('%s', ([, baselines, expected]) => {
+    const { symptoms } = judgeBy(...baselines.map((times) => added(times)));
+    expect(symptoms(added(1, 'fault delay'))).toEqual(expected);
+  });
 });
 
 test('a page with nothing steady is too noisy, and says so', () => {
