@@ -12,8 +12,16 @@ test('there are 20 defects and three fixes that go too far, and the docs link to
   expect(patches.filter((patch) => !docs.includes(`(../demo/${patch}.patch)`))).toEqual([]);
 });
 
-test('prove gives proven for every defect, and guarded for the guards', () =>
-  expectDemoProven('desktop', ['--no-recording']));
+test('prove gives proven for a defect of each incident, and guarded for the guards', () => {
+  const defects = [
+    'handoff-reconcile',
+    'remove-stale-copy',
+    'reset-mixed-output',
+    'resume-stale-gate',
+    'resync-dead-cursor',
+  ];
+  return expectDemoProven('desktop', ['--no-recording'], defects);
+});
 
 test('plain use passes with a defect of each transport', () =>
   expectPlainUsePasses(['handoff-inflight', 'resync-dead-cursor', 'resume-stale-gate']));

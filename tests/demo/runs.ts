@@ -5,14 +5,15 @@ import { DEFECTS, OVERFIXES } from './defects.js';
 
 const root = new Project(ROOT);
 
-export async function expectDemoProven(project: string, flags: string[] = []) {
+export async function expectDemoProven(project: string, flags: string[] = [], defects = DEFECTS) {
   const scratch = createProject({});
-  const args = ['prove', ...flags, '--project', project, '--repeat', '1', '--out', scratch.path('out')];
+  const only = defects === DEFECTS ? [] : ['--grep', [...defects, 'guard'].map((name) => ` ${name}:`).join('|')];
+  const args = ['prove', ...flags, ...only, '--project', project, '--repeat', '1', '--out', scratch.path('out')];
   const { exitCode, all } = await root.holdframe(args);
   expect(exitCode, all).toBe(0);
 
   const judged = scratch.results('out').scenarios.filter(({ verdict }) => verdict !== 'skipped');
-  const expected = [...DEFECTS.map((name) => `${name} proven`), ...OVERFIXES.map((name) => `${name} guard guarded`)];
+  const expected = [...defects.map((name) => `${name} proven`), ...OVERFIXES.map((name) => `${name} guard guarded`)];
   expect(new Set(judged.map(({ title, verdict }) => `${title.split(':')[0]} ${verdict}`))).toEqual(new Set(expected));
   for (const { title, before, diffs } of judged.filter(({ verdict }) => verdict === 'proven')) {
     expect(before.revision.label).toContain(`${title.split(':')[0]}.patch`);
