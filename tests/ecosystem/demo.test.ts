@@ -1,6 +1,7 @@
 // What `npm test` leaves out of the demo's and the examples' runs.
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { findChromium } from '../../fixtures/app/chromium.js';
 import { DEFECTS } from '../demo/defects.js';
 import { expectDemoProven, expectPlainUsePasses, playwright } from '../demo/runs.js';
 import { expectLibrariesProven, expectPassed } from '../examples/runs.js';
@@ -31,5 +32,5 @@ test("four libraries' journeys pass on the buggy releases", () =>
   expectPassed(4, ['journey', '--project', 'desktop', '--grep-invert', 'trpc|turbo'], { env: { RELEASE: 'buggy' } }));
 
 test.for(['tasks', 'auction', 'shop'])('the noisy %s app passes its own suite', (name) =>
-  expectPassed(2, [], { cwd: `noisy/${name}` }),
+  expectPassed(2, [], { cwd: `noisy/${name}`, env: { BROWSER_PATH: findChromium(true)?.executablePath } }),
 );

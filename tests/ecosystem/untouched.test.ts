@@ -38,7 +38,8 @@ test('Next.js, up to the proof of a fix', async () => {
   expect(run.exitCode, run.all).toBe(0);
   expect(project.results().scenarios[0], run.all).toMatchObject({ project: 'chromium', verdict: 'proven' });
   const summary = project.read('artifacts/latest/summary.md');
-  expect(summary).toContain('The response to GET /about was held while GET /about overtook it.');
+  // Next.js sends the answer in chunks, so it can be held whole or at its first chunk.
+  expect(summary).toMatch(/(The response to|A chunk of) GET \/about was held while GET \/about overtook it\./);
   expect(summary).not.toContain('unknown revision');
 });
 

@@ -2,4 +2,7 @@ import { defineConfig } from '@playwright/test';
 
 const url = 'http://localhost:4101';
 
-export default defineConfig({ use: { baseURL: url }, webServer: { command: 'node server.js', url } });
+export default defineConfig({
+  use: { baseURL: url, launchOptions: { executablePath: process.env.BROWSER_PATH } },
+  webServer: { command: 'node server.js', url },
+});
