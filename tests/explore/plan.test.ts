@@ -38,6 +38,15 @@ test('points are what all baselines share, named without ids, counted as a barri
 });
 let runs = 0;
 
+test('a page is not reloaded while a message of its own is on its way', async () => {
+  const traffic = () => [
+    delivery('frame', '/socket', {}, { event: 'add', from: 'client' }),
+    delivery('frame', '/socket', {}, { event: 'added' }),
+  ];
+
+  expect((await search({ traffic }, { faults: ['reload'] })).tried).toEqual(['reloading at `added` on GET /socket']);
+});
+
 test('a fault that hits everything is tried at a few moments, and an action that repeats at its first and last', async () => {
   const alternating = Array.from({ length: 30 }, (_, n) => delivery('frame', '/log', {}, { event: 'ab'[n % 2] }));
   const saves = [1, 2, 3, 4].map((phase) => delivery('request', '/save', { phase }, POST));
