@@ -19,6 +19,8 @@ import { checkSomethingToProve, exitCodeOf } from './verdict.js';
 import { commandOf, type ProveCall } from './call.js';
 import { RunCollector } from './run-collector.js';
 
+const UNRECORDED = 'The recorded run never reached its scheduled point, so a run with no recording takes its place.';
+
 /** Runs the specs on both sides, writes the evidence, and returns the exit code. */
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
   const schedule = call.schedule === undefined ? undefined : readSchedule(call.schedule);
@@ -76,9 +78,20 @@ class Proof {
     }
   }
 
-  private runSide(side: Side): Promise<PlaywrightReport> {
+  private async runSide(side: Side): Promise<PlaywrightReport> {
+    const report = await this.runSpecs(side);
+    const slowed = this.collector.slowedByRecording(side);
+    if (!this.call.schedule || slowed.length === 0) return report;
+    this.progress.line(UNRECORDED);
+    const { errors } = await this.runSpecs(side, slowed);
+    return { ...report, errors: [...new Set([...report.errors, ...errors])] };
+  }
+
+  /** With `again`, one run with no recording takes the place of the first run of each of those specs. */
+  private runSpecs(side: Side, again?: string[]): Promise<PlaywrightReport> {
     const { call, progress } = this;
-    const { selection, repeat, shard, headed, pause } = call;
+    const { selection, shard, headed, pause } = call;
+    const repeat = again ? 1 : call.repeat;
     const revisions = { before: absoluteRevision(call.before), after: absoluteRevision(call.after) };
     let plan: Plan;
     let done = 0;
@@ -91,7 +104,7 @@ class Proof {
         side,
         ...revisions,
         pause,
-        recording: call.recording,
+        recording: again ? false : call.recording,
         reset: call.reset,
         schedule: call.schedule && resolve(call.schedule),
       },
@@ -109,8 +122,10 @@ class Proof {
         progress.status(`${side}: ${count()} runs`);
       },
       onRun: (spec, index, record) => {
-        const { project, titlePath } = this.collector.add(side, plan, spec, index, record);
         done++;
+        if (again && !again.includes(spec.id)) return;
+        const noted = again ? { ...record, notes: [...(record.notes ?? []), UNRECORDED] } : record;
+        const { project, titlePath } = this.collector.add(side, plan, spec, index, noted);
         const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
         progress.line(`  ${side} ${count()}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);
         progress.status(`${side}: ${count()} runs`);

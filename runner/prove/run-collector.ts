@@ -1,6 +1,7 @@
 import { whyBroken, type Judged } from '../../fixtures/evidence/broken.js';
 import { faultsIn } from '../../fixtures/evidence/faults.js';
 import type { RunRecord } from '../../fixtures/record.js';
+import { NEVER_REACHED } from '../../fixtures/schedule/wording.js';
 import type { RevisionInfo, Side } from '../../server/process/config.js';
 import { writeDiffs } from '../output/diff.js';
 import { slug } from '../output/paths.js';
@@ -53,6 +54,19 @@ export class RunCollector {
 
   runs(side: Side): RunResult[] {
     return [...this.entries.values()].flatMap(({ runs }) => runs[side].flatMap(({ result }) => result));
+  }
+
+  /**
+   * The specs whose recorded run alone never came to its scheduled point. A recording slows the page, and a request that
+   * depends on the page's speed may then never be sent. Nothing failed in such a run, so to replace it hides nothing.
+   */
+  slowedByRecording(side: Side): string[] {
+    return [...this.entries].flatMap(([id, { runs }]) => {
+      const [first, ...rest] = runs[side];
+      const { recording, reason, checks = [] } = first?.result ?? {};
+      const missed = recording && reason?.startsWith(NEVER_REACHED) && checks.every(({ passed }) => passed);
+      return missed && rest.every(({ judged }) => judged) ? [id] : [];
+    });
   }
 
   /** With no `reports` the call was interrupted, and only a scenario that has all its runs gets a verdict. */

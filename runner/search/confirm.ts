@@ -89,7 +89,10 @@ async function repeat(runner: Runner, suspect: Suspect, steps: Step[]): Promise<
   const times = (count: number, recorded?: boolean): Promise<Seen[]> =>
     Promise.all(Array.from({ length: count }, () => replay(runner, suspect, steps, { recorded })));
   const fails = (seen: Seen): boolean => reproduces(seen, suspect, steps);
-  const runs = await times(FIRST_TRIES, true);
+  // A recording slows the page, which may then never send what a step waits for.
+  const reached = async (seen: Seen): Promise<Seen> =>
+    classify(seen, steps, suspect.journey).kind === 'unreached' ? replay(runner, suspect, steps) : seen;
+  const runs = await Promise.all((await times(FIRST_TRIES, true)).map(reached));
   if (runs.some(fails)) runs.push(...(await times(CONFIRMATIONS - FIRST_TRIES)));
   const failing = runs.filter(fails);
   const withFrame = failing.find(({ result }) => result.checks.some(({ badFrame }) => badFrame?.path));

@@ -105,6 +105,13 @@ test('a failure is no finding when the test has begun to fail with no fault too'
   expect(summary).toMatchObject({ findings: [], skipped: [{ reason: expect.stringContaining('--reset') }] });
 });
 
+test('a point that only a recorded run misses is still confirmed', async () => {
+  const notes = ({ trial }: Order) => (trial.recorded ? { staged: 0 } : {});
+  const { found } = await search({ fails: (steps) => on(steps, '/a'), notes });
+
+  expect(found).toMatchObject([{ times: 5, of: 5 }]);
+});
+
 test('a race that a baseline and a control meet by chance is still found', async () => {
   let plainRuns = 0;
   const strikes = new Map<object, boolean>();
