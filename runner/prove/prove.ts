@@ -19,7 +19,7 @@ import { checkSomethingToProve, exitCodeOf } from './verdict.js';
 import { commandOf, type ProveCall } from './call.js';
 import { RunCollector } from './run-collector.js';
 
-const UNRECORDED = 'The recorded run never reached its scheduled point, so a run with no recording takes its place.';
+const REPLACED = 'Each run that never reached its scheduled point was made again, alone and with no recording.';
 
 /** Runs the specs on both sides, writes the evidence, and returns the exit code. */
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
@@ -80,18 +80,21 @@ class Proof {
 
   private async runSide(side: Side): Promise<PlaywrightReport> {
     const report = await this.runSpecs(side);
-    const slowed = this.collector.slowedByRecording(side);
-    if (!this.call.schedule || slowed.length === 0) return report;
-    this.progress.line(UNRECORDED);
+    const slowed = this.collector.slowedRuns(side);
+    if (!this.call.schedule || slowed.size === 0) return report;
+    this.progress.line(
+      'Some runs never reached their scheduled point. Making those again, alone and with no recording.',
+    );
     const { errors } = await this.runSpecs(side, slowed);
     return { ...report, errors: [...new Set([...report.errors, ...errors])] };
   }
 
-  /** With `again`, one run with no recording takes the place of the first run of each of those specs. */
-  private runSpecs(side: Side, again?: string[]): Promise<PlaywrightReport> {
+  /** With `again`, its runs take the place of those repeats of those specs. */
+  private runSpecs(side: Side, again?: Map<string, number[]>): Promise<PlaywrightReport> {
     const { call, progress } = this;
-    const { selection, shard, headed, pause } = call;
-    const repeat = again ? 1 : call.repeat;
+    const { shard, headed, pause } = call;
+    const selection = again ? { ...call.selection, workers: '1' } : call.selection;
+    const repeat = again ? Math.max(...[...again.values()].map(({ length }) => length)) : call.repeat;
     const revisions = { before: absoluteRevision(call.before), after: absoluteRevision(call.after) };
     let plan: Plan;
     let done = 0;
@@ -123,9 +126,10 @@ class Proof {
       },
       onRun: (spec, index, record) => {
         done++;
-        if (again && !again.includes(spec.id)) return;
-        const noted = again ? { ...record, notes: [...(record.notes ?? []), UNRECORDED] } : record;
-        const { project, titlePath } = this.collector.add(side, plan, spec, index, noted);
+        const place = again ? again.get(spec.id)?.[index] : index;
+        if (place === undefined) return;
+        const noted = again ? { ...record, notes: [...(record.notes ?? []), REPLACED] } : record;
+        const { project, titlePath } = this.collector.add(side, plan, spec, place, noted);
         const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
         progress.line(`  ${side} ${count()}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);
         progress.status(`${side}: ${count()} runs`);

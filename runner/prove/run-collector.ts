@@ -57,16 +57,21 @@ export class RunCollector {
   }
 
   /**
-   * The specs whose recorded run alone never came to its scheduled point. A recording slows the page, and a request that
-   * depends on the page's speed may then never be sent. Nothing failed in such a run, so to replace it hides nothing.
+   * For each spec, the repeats that may have been too slow for their scheduled point. A recording and other workers slow
+   * a page, which may then never send a request. No fault happened in such a run, so to replace it hides nothing.
    */
-  slowedByRecording(side: Side): string[] {
-    return [...this.entries].flatMap(([id, { runs }]) => {
-      const [first, ...rest] = runs[side];
-      const { recording, reason, checks = [] } = first?.result ?? {};
-      const missed = recording && reason?.startsWith(NEVER_REACHED) && checks.every(({ passed }) => passed);
-      return missed && rest.every(({ judged }) => judged) ? [id] : [];
-    });
+  slowedRuns(side: Side): Map<string, number[]> {
+    const missed = ({ result: { reason, checks } }: KeptRun): boolean =>
+      Boolean(reason?.startsWith(NEVER_REACHED)) && checks.every(({ passed }) => passed);
+    return new Map(
+      [...this.entries].flatMap(([id, { runs }]) => {
+        const own = runs[side];
+        const repeats = own.flatMap((run, repeat) => (missed(run) ? [repeat] : []));
+        const isReachable = own.some(({ judged }) => judged) || own.every(({ result }) => result.recording);
+        const restIsSound = own.every((run) => run.judged ?? missed(run));
+        return repeats.length > 0 && isReachable && restIsSound ? [[id, repeats]] : [];
+      }),
+    );
   }
 
   /** With no `reports` the call was interrupted, and only a scenario that has all its runs gets a verdict. */
