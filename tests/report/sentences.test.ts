@@ -38,6 +38,13 @@ test.for<[() => unknown, string, string, string]>([
     'a «Launch» b',
     'where “Launch” does not belong.',
   ],
+  [
+    () => playwright('Ask\n\nTitle: "a" Launch').not.toMatch(/launch/i),
+    '/launch/i',
+    'Ask Title: "a" «Launch»',
+    'where “Launch” does not belong.',
+  ],
+  [() => playwright('a\n\nb').toContain('c\n\nd'), '«c d»', 'a b', 'The page showed “a b”, without “c d”.'],
   [() => playwright([1, 2]).toHaveLength(1), '«1»', '«2»', '“it holds” did not hold: expected 1, and got 2.'],
   [() => assert.deepStrictEqual([1, 2], [1]), '[1]', '[1«, 2»]', 'did not hold'],
 ])('message %# gives its values and a sentence', ([assertion, expected, received, sentence]) => {

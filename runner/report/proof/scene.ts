@@ -41,13 +41,20 @@ export async function sceneOf(page: Page, files: ReportFiles, pair: Pair): Promi
   const size = pair.viewport ?? { width: 1280, height: 720 };
   const { boxes = {}, atMs = 0 } = replay.wrong ?? {};
   const [own, other] = [onScreen(boxes.before, size), onScreen(boxes.after, size)];
-  const element = own ?? other;
+  // Where after has more, the outline on before takes in the place of what is missing.
+  const element = own && other && holds(other, own) ? other : (own ?? other);
   const [a, b] = [replay.screenAt('before', atMs)?.src, replay.screenAt('after', atMs)?.src];
   const isVague = !element || element.width * element.height > LARGE;
   const within = element ?? { x: 0, y: 0, width: 1, height: 1 };
   const differing = isVague && a && b ? await page.evaluate(largestDifference, { a, b, within, size }) : undefined;
   const outlines = { before: differing ?? element, after: differing ?? other ?? own };
   return { replay, size, outlines, guessed: !element };
+}
+
+function holds(outer: Box, inner: Box): boolean {
+  const spans = (start: 'x' | 'y', length: 'width' | 'height'): boolean =>
+    outer[start] <= inner[start] && inner[start] + inner[length] <= outer[start] + outer[length];
+  return spans('x', 'width') && spans('y', 'height');
 }
 
 function onScreen(box: Box | undefined, size: Size): Box | undefined {
