@@ -18,6 +18,8 @@ type Named = Pick<Scenario, 'title' | 'titlePath' | 'file' | 'line' | 'project' 
 
 interface KeptRun extends StoredRun {
   notes: string[];
+  /** Some fault took effect. */
+  faulted: boolean;
   /** Absent where the run was skipped, or is broken by itself. */
   judged?: Judged;
 }
@@ -43,11 +45,13 @@ export class RunCollector {
     entry.named.viewport = record.viewport ?? entry.named.viewport;
     entry.revisions[side] ??= record.revision;
     const { outcome, checks, timeline, facts, notes = [] } = record;
+    const faults = faultsIn(timeline);
     const sound = facts && (outcome === 'passed' || outcome === 'check-failed');
     entry.runs[side][repeat] = {
       ...storeRun(this.dir, `${entry.folder}/${side}-${repeat + 1}`, record),
       notes,
-      judged: sound ? { checks, facts, timeline: faultsIn(timeline) } : undefined,
+      faulted: faults.length > 0,
+      judged: sound ? { checks, facts, timeline: faults } : undefined,
     };
     return entry.named;
   }
@@ -61,8 +65,8 @@ export class RunCollector {
    * a page, which may then never send a request. No fault happened in such a run, so to replace it hides nothing.
    */
   slowedRuns(side: Side): Map<string, number[]> {
-    const missed = ({ result: { reason, checks } }: KeptRun): boolean =>
-      Boolean(reason?.startsWith(NEVER_REACHED)) && checks.every(({ passed }) => passed);
+    const missed = ({ faulted, result: { reason, checks } }: KeptRun): boolean =>
+      !faulted && Boolean(reason?.startsWith(NEVER_REACHED)) && checks.every(({ passed }) => passed);
     return new Map(
       [...this.entries].flatMap(([id, { runs }]) => {
         const own = runs[side];

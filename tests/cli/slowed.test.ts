@@ -28,3 +28,28 @@ test('runs that miss their scheduled point are made again, where another run rea
   expect(notes).toContainEqual(expect.stringMatching(/^before: Each run that never reached/));
   expect(all).toContain('proof.png');
 });
+
+test('a run that misses a step after an earlier fault has happened is not replaced', async () => {
+  const steps = ['/first', '/second'].map((url) => ({
+    action: 'delay',
+    kind: 'response',
+    at: { url },
+    until: { quietMs: 50 },
+  }));
+  const body = `test('probes', async ({ page, evidence }) => {
+    const { appendFileSync, statSync } = await import('node:fs');
+    const old = await isOld(page);
+    appendFileSync('runs', '.');
+    await page.evaluate(() => fetch('/first'));
+    if (statSync('runs').size === 3) return;
+    await page.evaluate(() => fetch('/second'));
+    await evidence.check('it is new', () => !old);
+  });`;
+  const project = createProject(
+    tiny(body, { 'a.schedule.json': JSON.stringify({ schema: 1, test: 'probes', steps }) }),
+  );
+  const { all } = await project.holdframe(['prove', '--schedule=a.schedule.json', '--repeat=2', '--no-recording']);
+
+  const [{ verdict, after }] = project.results().scenarios;
+  expect([verdict, ...after.runs.map(({ outcome }) => outcome)], all).toEqual(['broken', 'broken', 'passed']);
+});
