@@ -83,7 +83,9 @@ export class Plan {
     const isHarsh = steps.some(({ action }) => FAULTS[action].harsh);
     const usual = new Set(this.options.get(journey)!.map(({ step }) => streamOf(step.at)));
     const novel = journey.namer.novel(traffic).filter(({ at }) => isHarsh || !usual.has(streamOf(at)));
-    const recovery = [...new Set(novel.filter(({ polled }) => !polled).map(({ at }) => streamOf(at)))].sort().join();
+    const streams = [...new Set(novel.filter(({ polled }) => !polled).map(({ at }) => streamOf(at)))].sort();
+    // To recover in the middle of the server's work is another matter than to recover after it.
+    const recovery = [steps.at(-1)!.at.service, ...streams].join();
     // The late answer then lands in the middle of the work that the overtaking action began.
     const isOvertaking = ({ step, phase: own }: Option): boolean =>
       steps.at(-1)!.action === 'overtake' &&
@@ -97,7 +99,9 @@ export class Plan {
     const related = [...optionsAt(journey, novel), ...this.options.get(journey)!.filter(isOvertaking)];
     for (const { steps: more, step, rank: own, sort } of longer(related)) {
       // Apps take a failed recovery for a "no", and let work that was given up write into the next.
-      const later = (isHarsh ? step.action === 'lose' : step.at.service !== undefined)
+      // A request that is simply sent again has had that fault already.
+      const isRepeat = steps.some(({ action, at }) => action === step.action && streamOf(at) === streamOf(step.at));
+      const later = (isHarsh ? step.action === 'lose' && !isRepeat : step.at.service !== undefined)
         ? own / 4
         : own / 2 + (FAULTS[step.action].pausesJourney ? 2 : 0.75);
       this.likely.push({ journey, steps: more, phase, rank: rank + later, sort: `${recovery} ${sort}` });

@@ -15,11 +15,14 @@ export class Namer {
   /** The path segments that every baseline had. Any other is an id, whatever it looks like. */
   private readonly steady: Set<string>;
   private readonly known: Set<string>;
+  /** What the page asks for again and again. A short test may end before a poll has repeated its answer. */
+  private readonly polled: Set<string>;
 
-  constructor(private readonly baselines: Traffic[]) {
+  constructor(private readonly baselines: (Traffic & Pick<Notes, 'polls'>)[]) {
     const segments = baselines.map(({ deliveries }) => new Set(deliveries.flatMap(({ at }) => at.url.split('/'))));
     this.known = new Set(segments.flatMap((some) => [...some]));
     this.steady = new Set([...this.known].filter((segment) => segments.every((some) => some.has(segment))));
+    this.polled = new Set(baselines.flatMap(({ polls }) => polls.map(({ at }) => streamOf(this.name(at)))));
   }
 
   /** With `*` for each id. A word that no baseline had is part of the app's recovery. */
@@ -94,7 +97,8 @@ export class Namer {
           write: at.method !== 'GET',
           lastRead: delivery === reads.findLast((read) => read.phase === phase),
           followed: actions.slice(phase).some((action) => action.kind === 'input' && action.waited),
-          polled: kind !== 'frame' && earlier > 0 && matchesIn(dull, 'request', at) > 0,
+          polled:
+            kind !== 'frame' && earlier > 0 && (this.polled.has(streamOf(at)) || matchesIn(dull, 'request', at) > 0),
           index: start + offset,
         }))
         .filter(wanted);
@@ -130,6 +134,8 @@ function latestFirst(a: Point, b: Point): number {
     b.phase - a.phase ||
     Number(b.write) - Number(a.write) ||
     byText(b.kind, a.kind) ||
+    // While a server's own source is held, its work is unfinished however slow or quick the machine is.
+    Number(a.kind === 'frame' && a.ofPage) - Number(b.kind === 'frame' && b.ofPage) ||
     byText(streamOf(a.at), streamOf(b.at)) ||
     b.index - a.index
   );
