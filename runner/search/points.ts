@@ -4,6 +4,9 @@ import type { Notes } from '../../fixtures/schedule/trial.js';
 import { streamOf } from '../../fixtures/schedule/wording.js';
 import { globToRegExp } from '../../server/model/match/values.js';
 
+/** A poll that is slower than this seldom comes by itself during a test: its reads are what the actions caused. */
+const QUICK_POLL_MS = 1500;
+
 export type Traffic = Pick<Notes, 'deliveries' | 'actions'>;
 
 export function keyOf({ kind, at }: { kind: Kind; at: Place }): string {
@@ -22,7 +25,8 @@ export class Namer {
     const segments = baselines.map(({ deliveries }) => new Set(deliveries.flatMap(({ at }) => at.url.split('/'))));
     this.known = new Set(segments.flatMap((some) => [...some]));
     this.steady = new Set([...this.known].filter((segment) => segments.every((some) => some.has(segment))));
-    this.polled = new Set(baselines.flatMap(({ polls }) => polls.map(({ at }) => streamOf(this.name(at)))));
+    const quick = baselines.flatMap(({ polls }) => polls).filter(({ everyMs }) => everyMs <= QUICK_POLL_MS);
+    this.polled = new Set(quick.map(({ at }) => streamOf(this.name(at))));
   }
 
   /** With `*` for each id. A word that no baseline had is part of the app's recovery. */
@@ -44,7 +48,7 @@ export class Namer {
         polled: known.polled || point.polled,
       });
     }
-    return [...points.values()].sort(latestFirst);
+    return oneForEachAction([...points.values()].sort(latestFirst));
   }
 
   /** The points of a scheduled run that no baseline has: the app's recovery, which is where a second fault bites. */
@@ -63,10 +67,14 @@ export class Namer {
       const at = this.name(delivery.at);
       const earlier = matchesIn(deliveries.slice(0, position), delivery.kind, at);
       if (!wanted({ ...delivery, at: { ...at, nth: earlier + delivery.count } })) return [];
-      return { ...delivery, at, earlier, lane: `${delivery.kind} ${streamOf(at)} ${at.from}` };
+      const polled =
+        delivery.kind !== 'frame' &&
+        earlier > 0 &&
+        (matchesIn(dull, 'request', at) > 0 || (this.polled.has(streamOf(at)) && asksAgain(deliveries, position)));
+      return { ...delivery, at, earlier, polled, lane: `${delivery.kind} ${streamOf(at)} ${at.from}` };
     });
     const reads = named.filter(
-      ({ kind, at, ofPage, stream }) => kind === 'response' && at.method === 'GET' && ofPage && !stream,
+      ({ kind, at, ofPage, stream }) => kind === 'response' && (at.method === 'GET' || !ofPage) && !stream,
     );
 
     return named.flatMap((delivery) => {
@@ -95,15 +103,36 @@ export class Namer {
           edge: edges.includes(offset),
           stage: (['end', 'start', 'midway'] as const).find((stage) => stages[stage] === start + offset),
           write: at.method !== 'GET',
-          lastRead: delivery === reads.findLast((read) => read.phase === phase),
+          lastRead: delivery === reads.findLast((read) => read.phase === phase && read.ofPage === delivery.ofPage),
           followed: actions.slice(phase).some((action) => action.kind === 'input' && action.waited),
-          polled:
-            kind !== 'frame' && earlier > 0 && (this.polled.has(streamOf(at)) || matchesIn(dull, 'request', at) > 0),
           index: start + offset,
         }))
         .filter(wanted);
     });
   }
+}
+
+/**
+ * The clock decides which turn of a poll an ordinal hits, and where the middle is of a stream whose length varies. So
+ * after each action the earliest answer stands for all turns, and the earliest middle for all middles.
+ */
+function oneForEachAction(sorted: Point[]): Point[] {
+  const laneOf = ({ kind, at, phase }: Point): string => `${kind} ${streamOf(at)} ${at.from} ${phase}`;
+  const earliest = (some: Point[]): Set<Point> => new Set(new Map(some.map((one) => [laneOf(one), one])).values());
+  const turns = earliest(sorted.filter(({ polled, kind }) => polled && kind === 'response'));
+  const middles = earliest(sorted.filter(({ stage }) => stage === 'midway'));
+  return sorted
+    .filter((point) => !point.polled || point.write || turns.has(point))
+    .map((point) => (point.stage === 'midway' && !middles.has(point) ? { ...point, stage: undefined } : point));
+}
+
+/** The request at this position, or the one that it answers, is the same as the last to its address. */
+function asksAgain(deliveries: Delivery[], position: number): boolean {
+  const stream = streamOf(deliveries[position]!.at);
+  const asked = deliveries
+    .slice(0, position + 1)
+    .filter(({ kind, at }) => kind === 'request' && streamOf(at) === stream);
+  return asked.at(-1)?.content === asked.at(-2)?.content;
 }
 
 function countOf(deliveries: Delivery[]): number {

@@ -6,6 +6,7 @@ import { UNTIL } from '../../fixtures/schedule/step.js';
 import { streamOf } from '../../fixtures/schedule/wording.js';
 import { digest } from '../../server/system/paths.js';
 import type { Journey } from './journey.js';
+import { keyOf } from './points.js';
 
 export interface Option {
   step: Step;
@@ -28,10 +29,13 @@ export function optionsAt(journey: Journey, points: Point[]): Option[] {
   const until = { quietMs, maxMs: quietMs + UNTIL.maxMs - UNTIL.quietMs };
   return faults.flatMap((action) => {
     const turns = new Map<number, number>();
+    const subjects = new Set<string>();
     return points.flatMap((point) => {
       const { kind, at, ofPage, stage, phase } = point;
       const rank = FAULTS[action].kinds.includes(kind) ? FAULTS[action].rank(point) : undefined;
-      if (rank === undefined) return [];
+      const subject = FAULTS[action].subject?.(point) ?? keyOf(point);
+      if (rank === undefined || subjects.has(subject)) return [];
+      subjects.add(subject);
       const turn = turns.get(rank) ?? 0;
       turns.set(rank, turn + 1);
       // Where the page calls a service, that is its backend. Where the app does, the service is a third party.

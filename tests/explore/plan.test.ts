@@ -33,7 +33,6 @@ test('points are what all baselines share, named without ids, counted as a barri
     'the 5th `token` on GET /events',
     'the closing frame on GET /model of model',
     'the request GET /poll',
-    'the 4th request GET /poll',
   ]);
 });
 let runs = 0;
@@ -58,6 +57,87 @@ test('a fault that hits everything is tried at a few moments, and an action that
     'the 4th request POST /save',
     'the 6th `a` on GET /log',
     'the request POST /save',
+  ]);
+});
+
+test('one answer after each action stands for the turns of a poll, though no answer came twice', async () => {
+  const turn = (phase: number) => (['request', 'response'] as const).map((kind) => delivery(kind, '/list', { phase }));
+  const { tried } = await search({
+    traffic: () => [1, 2, 2, 2, 3, 3].flatMap(turn),
+    notes: () => ({ actions: actions('a', 'b', 'c'), polls: [{ at: { method: 'GET', url: '/list' }, everyMs: 200 }] }),
+  });
+
+  expect(tried.map((title) => title.slice('delaying '.length))).toEqual([
+    'the response to GET /list',
+    'the request GET /list',
+    'the 5th response to GET /list',
+    'the 2nd response to GET /list',
+  ]);
+});
+
+test.for([
+  ['its poll is slow', 4000, ['all', 'all', 'all']],
+  ['it asks something else', 200, ['all', 'open', 'done']],
+] as const)('the next action overtakes a read of a polled address if %s', async ([, everyMs, queries]) => {
+  const traffic = () =>
+    queries.flatMap((content, index) => [
+      delivery('request', '/list', { phase: index + 1, content }),
+      delivery('response', '/list', { phase: index + 1 }),
+    ]);
+  const notes = () => ({ actions: actions('a', 'b', 'c'), polls: [{ at: { method: 'GET', url: '/list' }, everyMs }] });
+
+  expect((await search({ traffic, notes }, { faults: ['overtake'] })).tried).toContain(
+    'letting the next action overtake the 2nd response to GET /list',
+  );
+});
+
+test('a stream whose length varies has one middle', async () => {
+  const lengths = [30, 36, 42];
+  const traffic = () => [delivery('frame', '/log', { count: lengths.pop() ?? 30 }, { event: 'a' })];
+
+  expect((await search({ traffic }, { faults: ['freeze'] })).tried.map((title) => title.slice(20)).sort()).toEqual([
+    '`a` on GET /log',
+    'the 11th `a` on GET /log',
+    'the 30th `a` on GET /log',
+  ]);
+});
+
+test("a split is tried once at each reader, and a restart once in a server's calls for one action", async () => {
+  const model = {
+    traffic: () => [
+      ...[1, 2].map((phase) => delivery('response', '/list', { phase, splittable: true })),
+      ...['/x', '/y'].map((url) => delivery('response', url, { phase: 2, ofPage: false }, { service: 'db', ...POST })),
+    ],
+    notes: () => ({ actions: actions('a', 'b') }),
+  };
+
+  expect((await search(model, { faults: ['split'] })).tried).toEqual(['splitting the 2nd response to GET /list']);
+  expect((await search(model, { faults: ['restart'] })).tried.filter((title) => title.endsWith('db'))).toEqual([
+    'restarting the backend at the response to POST /y of db',
+  ]);
+});
+
+test("a tab is frozen in the middle of the server's work before it is frozen behind work that is done", async () => {
+  const traffic = () => [
+    delivery('frame', '/answer', { count: 9 }, { event: 'a' }),
+    delivery('frame', '/words', { count: 9, ofPage: false }, { service: 'model', event: 'a' }),
+  ];
+
+  expect((await search({ traffic }, { faults: ['freeze'] })).tried.slice(0, 2)).toEqual([
+    'freezing the tab at the 4th `a` on GET /words of model',
+    'freezing the tab at the 4th `a` on GET /answer',
+  ]);
+});
+
+test('after a loss, the rest of the recovery is lost before the same request is lost again', async () => {
+  const save = delivery('response', '/save', {}, POST);
+  const traffic = (steps: Step[]) => [save, ...(steps.length > 0 ? [save, delivery('response', '/state')] : [])];
+  const { tried } = await search({ traffic }, { faults: ['lose'], depth: 2 });
+
+  expect(tried.map((title) => title.replace(/.*losing /, ''))).toEqual([
+    'the response to POST /save',
+    'the response to GET /state',
+    'the 2nd response to POST /save',
   ]);
 });
 
