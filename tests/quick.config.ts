@@ -7,7 +7,7 @@ export default defineConfig({
       'tests/{gateway,framing,verdicts,report}/*.test.ts',
       'tests/backend/{cache,config,copies,packages,revisions}.test.ts',
       'tests/evidence/{scrub,secrets}.test.ts',
-      'tests/oracles/{claims,judge,noise}.test.ts',
+      'tests/oracles/{claims,judge,noise,traffic}.test.ts',
       'tests/explore/{plan,search}.test.ts',
       'tests/docs.test.ts',
     ],
