@@ -25,7 +25,10 @@ test.for([
   const fromMs = timeline.now();
   await gateway.cut({ url: '/reply' });
   const cut = { action: 'cut', harsh: true, fromMs, toMs: timeline.now() };
-  if (!goesOn) await Promise.all([once(model.response, 'close'), model.client.request.destroy()]);
+  if (!goesOn) {
+    model.client.request.destroy();
+    await once(model.response, 'close');
+  }
   const deletion = new Client(`${url}/messages/${ID}`, { method: 'DELETE', headers });
   (await next()).response.end();
   await deletion.closed;
