@@ -7,7 +7,11 @@ import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
+import { guardTerminal, learnProject } from './output/door.js';
 import { plain } from './terminal/text.js';
+
+guardTerminal();
+learnProject(process.cwd());
 
 const { version } = createRequire(import.meta.url)('../../package.json') as { version: string };
 

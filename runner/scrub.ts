@@ -1,7 +1,6 @@
-import { scrubber, type Scrub } from '../fixtures/evidence/scrub.js';
+import type { Scrub } from '../fixtures/evidence/scrub.js';
+import { scrub } from './output/door.js';
 import type { Plan } from './playwright/messages.js';
 
-/** For text that no worker has scrubbed: titles, the command, Playwright's own errors. */
-export function scrubberFor({ configDir, redact }: Plan): Scrub {
-  return scrubber({ paths: [configDir, process.cwd()], redact });
-}
+/** The door, which has learnt the plan already. */
+export const scrubberFor: (plan: Plan) => Scrub = () => scrub;

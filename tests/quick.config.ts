@@ -6,7 +6,7 @@ export default defineConfig({
     include: [
       'tests/{gateway,framing,verdicts,report}/*.test.ts',
       'tests/backend/{cache,config,copies,packages,revisions}.test.ts',
-      'tests/evidence/{scrub,secrets}.test.ts',
+      'tests/evidence/{door,scrub,secrets}.test.ts',
       'tests/oracles/{claims,judge,noise,traffic}.test.ts',
       'tests/explore/{plan,search}.test.ts',
       'tests/docs.test.ts',

@@ -6,6 +6,7 @@ import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { liesInside } from '../report/files.js';
 import { isPlainPath } from './paths.js';
+import { scrubFile } from './scrub-files.js';
 
 /** Lists what a call wrote, which is all that the next may delete. It is no dotfile, since CI uploads drop those. */
 const MANIFEST = 'holdframe-files.txt';
@@ -24,7 +25,7 @@ const SCRATCH = ['artifacts/latest', 'artifacts/explore'];
 const HARMLESS = ['.DS_Store', 'Thumbs.db', '.gitkeep', '.gitignore'];
 
 /**
- * Checks `out`, has `write` fill an empty temporary folder, and then swaps that for the earlier output in `out`.
+ * Checks `out`, has `write` fill an empty temporary folder, scrubs that, and swaps it for the earlier output.
  * If `write` throws, the earlier output stays, marked as stale. So it does beside a result that `isIncomplete`.
  */
 export async function replaceOutput<T>(
@@ -38,6 +39,7 @@ export async function replaceOutput<T>(
   let result: T;
   try {
     result = await write(staging);
+    for (const file of filesIn(staging)) scrubFile(staging, file);
   } catch (error) {
     rmSync(staging, { recursive: true, force: true });
     if (earlier.length > 0 && error instanceof HoldframeError) {
@@ -96,8 +98,7 @@ function swap(staging: string, out: string, prefix: string): void {
   if (SCRATCH.some((dir) => resolve(dir) === resolve(out)) && !isTaken(`${prefix}.gitignore`)) {
     writeFileSync(join(staging, '.gitignore'), '*\n');
   }
-  const files = readdirSync(staging, { recursive: true, encoding: 'utf8' })
-    .filter((file) => statSync(join(staging, file)).isFile())
+  const files = filesIn(staging)
     .map((file) => prefix + file.replaceAll(sep, '/'))
     .sort();
   const taken = files.find(isTaken);
@@ -113,6 +114,10 @@ function swap(staging: string, out: string, prefix: string): void {
   for (const file of files) cpSync(join(staging, file.slice(prefix.length)), join(out, file));
   list([...kept, ...files]);
   if (kept.length === 0) rmSync(join(out, STALE));
+}
+
+function filesIn(dir: string): string[] {
+  return readdirSync(dir, { recursive: true, encoding: 'utf8' }).filter((file) => statSync(join(dir, file)).isFile());
 }
 
 function removeWithEmptyFolders(out: string, file: string): void {

@@ -6,8 +6,10 @@ import { writeReport } from '../report/index.js';
 import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
+import { scrubData } from './door.js';
 import { INCOMPLETE, replaceOutput } from './folder.js';
 import { addProofs } from './proofs.js';
+import { scrubMarkdown } from './scrub-files.js';
 
 export interface Destination {
   out: string;
@@ -22,7 +24,8 @@ export async function publish(
   collect: (dir: string) => Promise<Results>,
 ): Promise<Results> {
   const write = async (dir: string): Promise<Results> => {
-    const collected = await collect(dir);
+    // Ahead of the report, which cuts texts short and marks words in them.
+    const collected = scrubData(await collect(dir), dir);
     collected.scenarios.sort(inSourceOrder);
     if (!signal.aborted) await addProofs(dir, collected, signal);
     if (signal.aborted) collected.incomplete = true;
@@ -40,11 +43,10 @@ export async function publish(
     console.log(`Proof: ${join(out, proof)}`);
   const summaryFile = process.env.GITHUB_STEP_SUMMARY;
   if (summaryFile) {
-    await appendFile(summaryFile, `\n${stepSummary(results, { files: new ReportFiles(out), assetsUrl })}`).catch(
-      (error: unknown) => {
-        console.error(`holdframe: could not write to GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
-      },
-    );
+    const summary = scrubMarkdown(stepSummary(results, { files: new ReportFiles(out), assetsUrl }));
+    await appendFile(summaryFile, `\n${summary}`).catch((error: unknown) => {
+      console.error(`holdframe: could not write to GITHUB_STEP_SUMMARY: ${messageOf(error)}`);
+    });
   }
   return results;
 }

@@ -1,4 +1,5 @@
 import type { Ready } from '../../fixtures/playwright/dispatcher.js';
+import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
 import type { TestStatus } from '@playwright/test/reporter';
 import type { RunRecord } from '../../fixtures/record.js';
 
@@ -95,6 +96,7 @@ export interface Ending {
 export type Message =
   | { holdframe: 'plan'; plan: Plan }
   | { holdframe: 'run'; id: string; repeat: number; ending: Ending }
+  | ({ holdframe: 'secrets' } & Learnt)
   | { holdframe: 'refused'; message: string }
   | { holdframe: 'error'; message: string }
   | { holdframe: 'output'; text: string }

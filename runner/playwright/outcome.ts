@@ -1,12 +1,12 @@
-import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { isWorkerDeath } from '../../fixtures/playwright/messages.js';
 import type { Outcome, RunRecord } from '../../fixtures/record.js';
+import { scrub } from '../output/door.js';
 import type { Ending } from './messages.js';
 
 export const NOT_HOLDFRAME = "it does not use the `test` of 'holdframe', so it cannot run on a revision";
 
 /** A worker's record, held against what Playwright saw. The record is made before the test is over, or never. */
-export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
+export function crossCheck(ending: Ending): RunRecord {
   const { status, expectedStatus, record } = ending;
   const errors = scrub(ending.errors.join('\n'));
   const as = (outcome: Outcome, reason: string): RunRecord => ({ ...(record ?? emptyRecord()), outcome, reason });
@@ -14,7 +14,7 @@ export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
   if (record?.outcome === 'broken') return record;
   if (isWorkerDeath(errors)) return as('broken', errors);
   if (status === 'interrupted') return as('broken', 'Playwright stopped before the run was over.');
-  if (status === 'skipped' && (!record || record.outcome === 'passed')) return as('skipped', scrub(whySkipped(ending)));
+  if (status === 'skipped' && (!record || record.outcome === 'passed')) return as('skipped', whySkipped(ending));
   if (!record) {
     return status === expectedStatus ? as('skipped', NOT_HOLDFRAME) : as('broken', errors || `The test ${status}.`);
   }
@@ -26,7 +26,8 @@ export function crossCheck(ending: Ending, scrub: Scrub): RunRecord {
     // The check was the first failure, and a teardown may well trip over the same bug.
     const late = ending.teardownError && scrub(ending.teardownError).split('\n')[0];
     // A claim, and a watch that lasts to the end, fail among the teardowns.
-    if (!late || record.checks.some(({ message }) => message && late.includes(message.split('\n')[0]!))) return record;
+    if (!late || record.checks.some(({ message }) => message && late.includes(scrub(message).split('\n')[0]!)))
+      return record;
     return { ...record, warnings: [...record.warnings, `After the failed check, also: ${late}`] };
   }
   if (status === 'failed' || status === 'timedOut') return as('broken', errors || `The test ${status}.`);

@@ -6,6 +6,7 @@ import { checkOptionNames } from '../../fixtures/config/check.js';
 import { takenServers } from '../../fixtures/config/web-servers.js';
 import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
 import { teardownErrorOf, textOf } from '../../fixtures/playwright/messages.js';
+import { hearSecrets } from '../../fixtures/playwright/worker-channel.js';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
@@ -35,6 +36,7 @@ export default class HoldframeReporter implements Reporter {
     // A Playwright that a spec or the app starts must not report to us.
     delete process.env.PW_TEST_REPORTER;
     delete process.env[REPORTER_ENV];
+    hearSecrets((learnt) => void send({ holdframe: 'secrets', ...learnt }));
     // The command line was killed.
     process.on('disconnect', () => process.kill(process.pid, 'SIGINT'));
   }

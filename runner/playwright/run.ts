@@ -1,11 +1,11 @@
 import { fileURLToPath } from 'node:url';
-import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
 import { isForbiddenOnly } from '../../fixtures/playwright/messages.js';
+import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
-import { scrubberFor } from '../scrub.js';
+import { known, learnProject, scrub } from '../output/door.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
 import type { Command, Ready } from '../../fixtures/playwright/dispatcher.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
@@ -76,7 +76,9 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
     onLine: (line, stream) => call.onOutput(`${line}\n`, stream),
     onMessage: (message, reply) => {
       try {
-        if (!signal.aborted) listener.receive(message, reply);
+        // Also after an interrupt, since what has finished is still written.
+        if (message.holdframe === 'secrets') learn(message);
+        else if (!signal.aborted) listener.receive(message, reply);
       } catch (error) {
         stopper.abort(error);
       }
@@ -84,6 +86,10 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   });
   signal.throwIfAborted();
   return listener.finish(exit);
+}
+
+function learn({ values, redact }: Learnt): void {
+  known.learn({ values, redact: redact?.map((one) => (typeof one === 'string' ? one : new RegExp(...one))) });
 }
 
 function workersOf({ headed, selection }: PlaywrightCall): string | undefined {
@@ -115,7 +121,6 @@ function argumentsOf(call: PlaywrightCall): string[] {
 /** Follows the reporter's messages, and accounts for every run that was planned. */
 class Listener {
   private plan?: Plan;
-  private scrub?: Scrub;
   private readonly pending = new Map<string, { spec: Spec; repeat: number }>();
   private readonly errors: string[] = [];
   private ended = false;
@@ -123,7 +128,7 @@ class Listener {
 
   constructor(private readonly call: PlaywrightCall) {}
 
-  receive(message: Message, reply: (command: Command) => void): void {
+  receive(message: Exclude<Message, { holdframe: 'secrets' }>, reply: (command: Command) => void): void {
     if (message.holdframe === 'refused') throw new HoldframeError(message.message);
     if (message.holdframe === 'plan') this.begin(message.plan);
     else if (message.holdframe === 'ready') this.call.onPool?.(this.pool(message, reply));
@@ -137,13 +142,13 @@ class Listener {
       if (!run) return;
       this.pending.delete(`${id} ${repeat}`);
       this.anyFailed ||= ending.status !== 'skipped' && ending.status !== ending.expectedStatus;
-      this.call.onRun(run.spec, repeat, crossCheck(ending, this.scrub!));
+      this.call.onRun(run.spec, repeat, crossCheck(ending));
     }
   }
 
   finish(exit: number | string): PlaywrightReport {
-    const { plan, scrub } = this;
-    if (!plan || !scrub) {
+    const { plan } = this;
+    if (!plan) {
       const message = `Playwright ended (${exit}) before it ran anything. Its error is above.`;
       throw typeof exit === 'string' ? new CallFailed(message) : new HoldframeError(message);
     }
@@ -172,7 +177,8 @@ class Listener {
 
   private begin(plan: Plan): void {
     this.plan = plan;
-    this.scrub = scrubberFor(plan);
+    learnProject(plan.configDir);
+    known.learn({ redact: plan.redact });
     for (const spec of this.call.onPool ? [] : plan.specs) {
       for (let repeat = 0; repeat < this.call.repeat; repeat++)
         this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });

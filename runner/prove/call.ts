@@ -1,5 +1,6 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
+import { scrub } from '../output/door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
 
 /** A call of `holdframe prove`, with its paths as they were typed. */
@@ -21,7 +22,7 @@ export interface ProveCall {
 /** The shell command that gives the same verdicts on another machine. It leaves out the shard. */
 export function commandOf(
   { selection, before, after, repeat, schedule, reset }: Omit<ProveCall, 'out'>,
-  scrub: Scrub,
+  clean: Scrub = scrub,
 ): string {
   const { filters, config, grep, projects = [] } = selection;
   const flags = [
@@ -35,7 +36,7 @@ export function commandOf(
     ...projects.map((project) => ['--project', project]),
   ];
   const words = [...filters.map((filter) => portable(filter)), ...flags.filter(([, value]) => value).flat()];
-  return ['npx holdframe prove', ...words.map((word) => quote(scrub(word!)))].join(' ');
+  return ['npx holdframe prove', ...words.map((word) => quote(clean(word!)))].join(' ');
 }
 
 /** A command of `commandOf`, with its schedule at another path. */

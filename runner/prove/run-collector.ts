@@ -10,7 +10,6 @@ import type { Plan, Spec } from '../playwright/messages.js';
 import type { PlaywrightReport } from '../playwright/run.js';
 import { SIDES } from '../report/specs.js';
 import type { RunResult, Scenario, SideResult } from '../results.js';
-import { scrubberFor } from '../scrub.js';
 import { notesOf, warningsOf } from './remarks.js';
 import { verdictOf, withoutSay } from './verdict.js';
 
@@ -39,8 +38,8 @@ export class RunCollector {
   constructor(private readonly dir: string) {}
 
   /** Returns the spec's names as the evidence has them. */
-  add(side: Side, plan: Plan, spec: Spec, repeat: number, record: RunRecord): Named {
-    const entry = this.entries.get(spec.id) ?? newEntry(plan, spec, record);
+  add(side: Side, _plan: Plan, spec: Spec, repeat: number, record: RunRecord): Named {
+    const entry = this.entries.get(spec.id) ?? newEntry(spec, record);
     this.entries.set(spec.id, entry);
     entry.named.viewport = record.viewport ?? entry.named.viewport;
     entry.revisions[side] ??= record.revision;
@@ -119,16 +118,14 @@ function compare(kept: Record<Side, KeptRun[]>, judged: Record<Side, Judged[]>):
   }
 }
 
-function newEntry(plan: Plan, spec: Spec, record: RunRecord): Entry {
-  const scrub = scrubberFor(plan);
-  const titlePath = spec.titlePath.map(scrub);
+function newEntry(spec: Spec, record: RunRecord): Entry {
+  const { titlePath, file, project } = spec;
   const title = titlePath.at(-1)!;
-  const project = scrub(spec.project);
   return {
     named: {
       title,
       titlePath,
-      file: scrub(spec.file),
+      file,
       line: spec.line,
       project,
       viewport: record.viewport ?? spec.viewport,

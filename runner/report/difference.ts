@@ -1,6 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { comparisonOf, type Comparison } from '../../fixtures/playwright/comparison.js';
 import type { Check } from '../../fixtures/record.js';
+import { scrub } from '../output/door.js';
 
 /** How much is kept of text that both values have, on each side of a difference, and of a difference itself. */
 const CONTEXT = 40;
@@ -31,7 +32,10 @@ export function differenceOf({ expected, received, message = '' }: Check): Diffe
 }
 
 function oneLine(text: string): string {
-  return text.replace(/,?\n\s*(?=[\]}])|(?<=[[{])\n\s*/g, '').replace(/\s*\n\s*/g, ' ');
+  // A mark in the middle of a secret would hide it from the door.
+  return scrub(text)
+    .replace(/,?\n\s*(?=[\]}])|(?<=[[{])\n\s*/g, '')
+    .replace(/\s*\n\s*/g, ' ');
 }
 
 function marked(rule: Comparison['rule'], expected: string, received: string): [Part[], Part[]] {

@@ -3,6 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isWithin } from '../../server/system/paths.js';
 import type { RecordingFile } from '../../fixtures/record.js';
+import { scrubData } from '../output/door.js';
 import type { TimelineFile } from '../results.js';
 import { html, type Html } from './html.js';
 
@@ -45,7 +46,7 @@ export class ReportFiles {
 
   timeline(path: string): TimelineFile | undefined {
     const file = this.json<TimelineFile>(path);
-    return Array.isArray(file?.events) ? file : undefined;
+    return Array.isArray(file?.events) ? scrubData(file) : undefined;
   }
 
   /** What one tab showed, as data URLs. */

@@ -1,3 +1,4 @@
+import { scrub } from '../output/door.js';
 import { duration } from '../report/wording.js';
 import { paint } from './text.js';
 
@@ -13,7 +14,8 @@ export class Progress {
   private midLine = false;
 
   status(text: string): void {
-    this.text = text;
+    // It may be cut in the middle of a secret.
+    this.text = scrub(text);
     this.draw();
   }
 

@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import type { Sighting } from '../../fixtures/traffic/sightings.js';
 import { HoldframeError } from '../../server/model/errors.js';
@@ -10,7 +9,6 @@ import { CallFailed, EXIT, Interrupted } from '../exit.js';
 import type { Selection } from '../playwright/messages.js';
 import { NoSpec, runPlaywright } from '../playwright/run.js';
 import { clip, plural } from '../report/wording.js';
-import { scrubberFor } from '../scrub.js';
 import { Progress } from '../terminal/progress.js';
 import { oneLine, plain } from '../terminal/text.js';
 import { listing } from './listing.js';
@@ -72,7 +70,6 @@ async function run({ selection, open }: TrafficCall, sightingsDir: string, signa
   const progress = new Progress();
   const say = (text: string): void => progress.write(`${text}\n`, 'stderr');
   const isByHand = open !== undefined;
-  let scrub: Scrub = String;
   // In a log, a status would be a line of the listing.
   if (process.stdout.isTTY) progress.status(isByHand ? 'Listening' : 'Running');
   else progress.stop();
@@ -88,14 +85,13 @@ async function run({ selection, open }: TrafficCall, sightingsDir: string, signa
       signal,
       onOutput: (text) => progress.write(plain(text), 'stderr'),
       onPlan: (plan) => {
-        scrub = scrubberFor(plan);
         if (plan.specs.length === 0) return;
         if (isByHand) say('A browser is opening. Use the app, then close the window or press Ctrl-C.');
         else say(`Running ${plural(plan.specs.length, 'test')}`);
       },
       onRun: ({ titlePath }, _, record) => {
         const remark = remarkOn(record);
-        if (remark) say(oneLine(`${isByHand ? 'The browser' : `"${scrub(titlePath.join(' › '))}"`} ${remark}`));
+        if (remark) say(oneLine(`${isByHand ? 'The browser' : `"${titlePath.join(' › ')}"`} ${remark}`));
       },
     });
     for (const error of errors) say(plain(error));

@@ -2,6 +2,7 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Browser, Page } from '@playwright/test';
 import { messageOf } from '../../../server/model/errors.js';
+import { scrubData } from '../../output/door.js';
 import { ReportFiles } from '../files.js';
 import { film } from './film.js';
 import { picture } from './picture.js';
@@ -41,7 +42,7 @@ export async function drawProofs(
     for (const [index, subject] of queue) {
       if (signal?.aborted) return;
       page ??= await browser.newPage({ offline: true });
-      proofs[index] = await draw(page, dir, subject).catch(complain);
+      proofs[index] = await draw(page, dir, { ...scrubData(subject, dir), folder: subject.folder }).catch(complain);
     }
   };
   await Promise.all(Array.from({ length: PAGES }, work)).catch(complain);

@@ -3,6 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { PNG } from 'pngjs';
+import { known } from '../../../dist/runner/output/door.js';
 import { drawProofs } from '../../../dist/runner/report/proof/index.js';
 import { BLUE, GREEN, GREY, HELD, HOSTILE, RED } from '../../support/results.js';
 import { colourAt, DESKTOP, overflow, PHONE, test } from './open.js';
@@ -74,6 +75,24 @@ function patchesOf({ data, width, height }: PNG, colour: number[]) {
     widths: edges.flatMap((x, index) => (index % 2 ? x - edges[index - 1]! : [])),
   };
 }
+
+test('proof.png and the film are drawn as if the secret had never been in their text', async ({ made }) => {
+  known.learn({ values: ['correct-horse-battery'] });
+  const subjects = ['correct-horse-battery', '[redacted]'].map((text, index) => {
+    const scenario = made.recorded('rows', PHONE);
+    const [run] = scenario.before.runs;
+    run.checks[0].seen = { atMs: 310, sentence: `“${text}” was missing` };
+    run.timeline = made.timeline([{ lane: 'gateway', kind: 'hold', atMs: 300, endMs: 510, label: `GET /${text}` }]);
+    return { ...subjectOf(scenario), title: text, folder: `proof-${index}` };
+  });
+
+  await drawProofs(made.dir, subjects);
+
+  for (const file of ['proof.png', 'film.gif']) {
+    const [planted, clean] = subjects.map(({ folder }) => readFileSync(join(made.dir, folder, file)));
+    expect(planted!.equals(clean!), file).toBe(true);
+  }
+});
 
 test('proof.png has both sides at both widths with the element outlined, and the film dwells on the race', async ({
   page,
