@@ -8,7 +8,7 @@ export default defineConfig({
       'tests/backend/{cache,config,copies,packages,revisions}.test.ts',
       'tests/evidence/{door,scrub,secrets}.test.ts',
       'tests/oracles/{claims,judge,noise,traffic}.test.ts',
-      'tests/explore/{plan,search}.test.ts',
+      'tests/explore/{kept-test,plan,search}.test.ts',
       'tests/docs.test.ts',
     ],
     testTimeout: 120_000,

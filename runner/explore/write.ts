@@ -1,5 +1,5 @@
 // The files that a search hands back.
-import { cpSync, readFileSync, writeFileSync } from 'node:fs';
+import { cpSync, writeFileSync } from 'node:fs';
 import { extname, join, relative, resolve } from 'node:path';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { isWithin } from '../../server/system/paths.js';
@@ -16,7 +16,7 @@ import { scheduleOf } from '../search/summarize.js';
 import type { Case } from '../search/suspects.js';
 import { stepsInWords } from '../search/wording.js';
 import type { ExploreCall } from './call.js';
-import { regressionSpec } from './regression-spec.js';
+import { keptTest } from './kept-test.js';
 import { exploreReport } from './report.js';
 
 export const DEFAULT_OUT = 'artifacts/explore';
@@ -66,10 +66,7 @@ export async function writeEvidence(
   const hidden = new Map<Finding, string>();
   const subjects = [...cases].map(([found, pairs], index): Subject => {
     const finding = findings[index]!;
-    const {
-      spec: { file, line },
-      baselines,
-    } = found.journey;
+    const { file, line } = found.journey.spec;
     const stem = finding.schedule.replace('.schedule.json', '');
     writeJson(join(dir, finding.schedule), scheduleOf(found));
     const selection = {
@@ -82,13 +79,13 @@ export async function writeEvidence(
 
     const source = resolve(plan.configDir, file);
     finding.file = scrub(relative('.', source));
-    const spec = regressionSpec(readFileSync(source, 'utf8'), source, line, scheduleOf(found), finding.title);
+    const spec = keptTest({ source, line, schedule: scheduleOf(found), title: finding.title });
     const name = `${stem}.race${/\.(spec|test|e2e)\.\w+$/.exec(file)?.[0] ?? `.spec${extname(file)}`}`;
-    // Evidence gets uploaded, and this is a copy of the spec's source.
-    if (spec && baselines[0]!.secretLines.some((number) => spec.keeps(number)))
-      hidden.set(finding, join(memoryDir, name));
-    else if (spec) finding.spec = isCollected(context) ? `${name}.txt` : name;
-    if (spec) writeFileSync(hidden.get(finding) ?? join(dir, finding.spec!), spec.text);
+    if ('why' in spec) console.log(`No test to keep: ${spec.why}`);
+    else {
+      finding.spec = isCollected(context) ? `${name}.txt` : name;
+      writeFileSync(join(dir, finding.spec), spec.text);
+    }
 
     const runs = [found.failing, found.control, ...pairs.flat()];
     for (const path of runs.flatMap(({ result }) => filesOfRun(result))) cpSync(join(memoryDir, path), join(dir, path));

@@ -1,7 +1,6 @@
 // A suite that knows nothing of holdframe, on an app that keeps its data.
 import { beforeAll, describe, expect, test } from 'vitest';
 import { findChromium } from '../../fixtures/app/chromium.js';
-import { regressionSpec } from '../../runner/explore/regression-spec.js';
 import type { Findings } from '../../runner/search/findings.js';
 import { claimPort } from '../../server/system/ports.js';
 import { everythingIn } from '../cli/tiny.js';
@@ -106,26 +105,4 @@ describe('a poll that overtakes a write', async () => {
     expect(proof.exitCode, proof.all).toBe(0);
     expect(project.results().scenarios[0]).toMatchObject({ verdict: 'guarded' });
   });
-});
-
-test.for([
-  ["import { test, expect } from './fixtures';", "import { test as testWithNoFault, expect } from './fixtures';"],
-  ["import { it as test } from 'x';", "import { it as testWithNoFault } from 'x';"],
-  ["import test from 'x';", "import testWithNoFault from 'x';"],
-  ["const { expect, test } = require('x');", "const { expect, test: testWithNoFault } = require('x');"],
-])('a regression spec keeps one test, its groups and its hooks: %s', ([head, changed]) => {
-  const source = `${head}
-test.describe('group', () => {
-  test.beforeEach('open', async () => {});
-  // Another.
-  test('other', async () => {});
-  test('mine', { tag: '@a' }, async () => {});
-  test.skip('skipped', async () => {});
-});`;
-  const spec = regressionSpec(source, 'a.spec.ts', 6, { schema: 1, test: 'mine', steps: [] }, 'Two\nlines')!;
-
-  expect(spec.text).toContain(`${changed}\n`);
-  expect(spec.text).toContain('// Two lines\nconst test = underSchedule(testWithNoFault, {');
-  expect(spec.text).toMatch(/'group'.*\n.*beforeEach.*\n.*'mine'.*\n}\);$/);
-  expect([3, 5, 6].map((line) => spec.keeps(line))).toEqual([true, false, true]);
 });
