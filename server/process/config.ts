@@ -42,9 +42,11 @@ export interface ProcessConfig {
   webServer?: WebServerDetails;
 }
 
+export type Stream = 'stdout' | 'stderr';
+
 /** @internal */
 export interface WebServerDetails {
-  /** How the config names it: `webServer[1]`. */
+  /** How the config names it: `webServer[1]`. Or `baseURL`, or `--start`. */
   key: string;
   /** Its place in the order of starting. */
   order: number;
@@ -57,7 +59,14 @@ export interface WebServerDetails {
   /** Apart from the config's `env`, because it often copies `process.env`, which differs from worker to worker. */
   env: Env;
   /** Output that shows it to be ready. */
-  wait: RegExp[];
+  wait?: Partial<Record<Stream, RegExp>>;
+  /** The output to show in the terminal, and the name to put before it. */
+  shown?: Stream[];
+  name?: string;
+  /** The app's: the path of `baseURL`. */
+  firstPage?: string;
+  /** It was running already, and `reuseExistingServer` allows that. */
+  reused?: boolean;
   endSignal?: 'SIGINT' | 'SIGTERM';
   ignoreHTTPSErrors?: boolean;
   /** A further worker may have a server of its own, if that follows PORT. */

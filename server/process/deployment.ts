@@ -1,7 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { HoldframeError } from '../model/errors.js';
 import { poll } from '../system/poll.js';
-import { keyOf, READY_TIMEOUT_MS, titleOf, type Launch, type Launcher, type OnDeath } from './launcher.js';
+import {
+  keyOf,
+  READY_TIMEOUT_MS,
+  titleOf,
+  type Launch,
+  type Launcher,
+  type OnDeath,
+  type Started,
+} from './launcher.js';
 import { accepts, whyUnready } from './ready.js';
 import { runToEnd, Shell } from './shell.js';
 import { atExit } from './watchdog.js';
@@ -26,7 +34,7 @@ export class DeploymentLauncher implements Launcher {
     private readonly options: { ignoreHTTPSErrors?: boolean; onDeath: OnDeath },
   ) {}
 
-  async start(launch: Launch): Promise<string> {
+  async start(launch: Launch): Promise<Started> {
     const { config, cwd, revised } = launch.plan;
     const first = !this.launch;
     this.first ??= launch;
@@ -49,7 +57,7 @@ export class DeploymentLauncher implements Launcher {
       if (this.stopped || starter !== this.starter || starter.succeeded) return;
       this.options.onDeath(starter.ending ?? 'ended', starter.tail());
     });
-    return this.origin;
+    return { origin: this.origin };
   }
 
   async stop(signal: NodeJS.Signals): Promise<void> {

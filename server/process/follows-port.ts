@@ -28,15 +28,12 @@ export async function followsPort(plan: ProcessPlan): Promise<boolean> {
     HOLDFRAME_STATE_DIR: folder.stateDir,
   };
   const shell = new Shell(String(command), { cwd: plan.cwd, env, log: folder.log });
-  const fails = (): boolean =>
-    shell.dead ||
-    shell
-      .pids()
-      .flatMap(listeningPorts())
-      .some((other) => other !== port && other < FIRST_EPHEMERAL_PORT);
+  const ports = (): number[] => shell.pids().flatMap(listeningPorts());
+  const fails = (): boolean => shell.dead || ports().some((other) => other !== port && other < FIRST_EPHEMERAL_PORT);
   try {
     const settled = await poll(readyTimeoutMs, async () => fails() || (await accepts(`http://localhost:${port}`)));
-    return Boolean(settled) && !(await poll(SECOND_SERVER_MS, fails));
+    // Where the system does not show this port, it would not show a second one.
+    return Boolean(settled) && ports().includes(port) && !(await poll(SECOND_SERVER_MS, fails));
   } finally {
     await shell.end();
     folder.remove();

@@ -6,7 +6,7 @@ import { deserialize, serialize } from 'node:v8';
 import { HoldframeError } from '../model/errors.js';
 import { digest } from '../system/paths.js';
 import { KEEPER_ENV, keepServers, socketOf, type Death, type KeeperCall } from './keeper.js';
-import type { Launch, Launcher, OnDeath, ProcessPlan } from './launcher.js';
+import type { Launch, Launcher, OnDeath, ProcessPlan, Started } from './launcher.js';
 import { fixedPort } from './web-server.js';
 
 let ownKeeper: ReturnType<typeof keepServers> | undefined;
@@ -27,18 +27,18 @@ export class KeptLauncher implements Launcher {
     private readonly onDeath: OnDeath,
   ) {}
 
-  async start({ plan, command, env, chosenEnv, signal }: Launch): Promise<string> {
+  async start({ plan, command, env, chosenEnv, first, signal }: Launch): Promise<Started> {
     const adopt = !this.inUse;
     this.inUse = true;
     const data = { ...withoutFunctions(plan), config: withoutFunctions(plan.config) };
-    const origin = await this.ask<string>({ start: { plan: data, command, env, chosenEnv, adopt } }, signal);
+    const started = await this.ask<Started>({ start: { plan: data, command, env, chosenEnv, first, adopt } }, signal);
     const watch = (this.watch = new AbortController());
     // It rejects when the watch is called off.
     this.ask<Death>('awaitDeath', watch.signal).then(
       (death) => this.report(death, watch),
       () => {},
     );
-    return origin;
+    return started;
   }
 
   async stop(signal: NodeJS.Signals): Promise<void> {

@@ -50,8 +50,20 @@ export interface Launch {
   /** Those that the config and the spec chose. */
   chosenEnv: Env;
   log: Log;
+  /** No page is waiting for it, as one is during a restart. */
+  first: boolean;
   /** Aborted when the test is over. */
   signal: AbortSignal;
+}
+
+/** A server that is ready. */
+export interface Started {
+  /** Where it listens. */
+  origin: string;
+  /** The named groups of its `wait`. */
+  variables?: Record<string, string>;
+  /** Its command has handed it to a daemon or a container, where no signal reaches it. */
+  outOfReach?: boolean;
 }
 
 /** `ending` ends a sentence: `exited with code 1`. `tail` has the last output. */
@@ -59,8 +71,7 @@ export type OnDeath = (ending: string, tail: string) => void;
 
 /** One way to bring a server up and down: as a child process, through the keeper, or at an address of its own. */
 export interface Launcher {
-  /** Resolves, once it is ready, to the origin at which it listens. */
-  start(launch: Launch): Promise<string>;
+  start(launch: Launch): Promise<Started>;
   stop(signal: NodeJS.Signals): Promise<void>;
   /** Reports a death that has not been noticed yet. */
   checkAlive(): Promise<void>;
@@ -71,15 +82,19 @@ export interface Launcher {
 /** For an app at `baseURL`, or one that Playwright has started. Whether it answers is for the page to find out. */
 export function startedByOthers(url: string): Launcher {
   const nothing = (): Promise<void> => Promise.resolve();
-  return { start: () => Promise.resolve(url), stop: nothing, checkAlive: nothing, close: nothing };
+  return { start: () => Promise.resolve({ origin: url }), stop: nothing, checkAlive: nothing, close: nothing };
 }
 
 /** Why holdframe has no hold on such an app, and the remedy. */
 export function notOurs({ webServer }: ServiceConfig): string {
+  if (webServer?.reused) return 'it was running already, and is reused. Stop it, so that holdframe starts its own.';
   return webServer?.key === 'baseURL'
-    ? 'it is already running at baseURL. Add a `webServer` that starts it, and use `holdframe prove`.'
+    ? 'it is already running at baseURL. Add a `webServer` that starts it, or pass --start to `holdframe prove`.'
     : 'Playwright owns this `webServer`. Run the spec with `holdframe prove`, which starts the server itself.';
 }
+
+export const OUT_OF_REACH =
+  'A server that a command leaves to a daemon or a container needs `use.app`, with `url`, `start` and `stop`.';
 
 /** How the config names a process: `app`, `app.services.model`. */
 export function keyOf(name: string, config?: ServiceConfig): string {

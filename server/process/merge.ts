@@ -1,6 +1,6 @@
 import { HoldframeError } from '../model/errors.js';
 import type { AppConfig, ProcessConfig, ServiceConfig } from './config.js';
-import { keyOf } from './launcher.js';
+import { keyOf, notOurs } from './launcher.js';
 import { checkAppKeys, checkEnv } from './validate.js';
 
 /** The app and its services by name, with `appOverrides` merged in and every key checked. */
@@ -33,6 +33,9 @@ function conflictIn({ command, url, start, stop, ready }: ProcessConfig): string
 }
 
 function merge<Config extends ProcessConfig>(name: string, base: Config, over: Config): Config {
+  if (base.webServer?.reused && !over.url && Object.keys(over).length > 0) {
+    throw new HoldframeError(`appOverrides cannot change ${base.webServer.key}: ${notOurs(base)}`);
+  }
   // `command` and `url` are alternatives, so an override that gives one drops the other.
   const dropped = {
     ...(over.url && { command: undefined, webServer: undefined }),

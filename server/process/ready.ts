@@ -1,4 +1,4 @@
-import http from 'node:http';
+import type { IncomingMessage } from 'node:http';
 import net from 'node:net';
 import { messageOf } from '../model/errors.js';
 
@@ -22,29 +22,47 @@ export function accepts(origin: string): Promise<boolean> {
   });
 }
 
-/** Why this path does not show a ready server, or undefined if it does. A redirect or a demand to sign in counts. */
-export async function whyUnready(
-  origin: string,
-  path: string,
-  options: { timeoutMs: number; ignoreHTTPSErrors?: boolean },
-): Promise<string | undefined> {
-  const { get } = origin.startsWith('https:') ? await import('node:https') : http;
-  const signal = AbortSignal.timeout(Math.ceil(Math.max(options.timeoutMs, 1000)));
-  return new Promise((resolve) => {
-    const settings = { agent: false, signal, rejectUnauthorized: !options.ignoreHTTPSErrors };
-    const request = get(origin + path, settings, (response) => {
-      const status = response.statusCode ?? 0;
-      // A short body is read out, because hanging up on it makes some servers log an error. A stream is not.
-      const hangUp = setTimeout(() => request.destroy(), 100).unref();
-      response
-        .on('error', () => {})
-        .once('close', () => clearTimeout(hangUp))
-        .resume();
-      resolve(status < 404 ? undefined : `GET ${path} answers ${status}`);
-    });
-    request.on('error', (error) => {
-      const hint = /certificate/i.test(error.message) ? '; to accept it, set `ignoreHTTPSErrors`' : '';
-      resolve(signal.aborted ? `GET ${path} gets no answer` : `GET ${path} fails (${messageOf(error)}${hint})`);
-    });
+export interface AskOptions {
+  timeoutMs: number;
+  ignoreHTTPSErrors?: boolean;
+  followRedirects?: boolean;
+  signal?: AbortSignal;
+}
+
+/** A GET on a connection of its own. The time-out also ends its body. */
+export async function ask(url: string, options: AskOptions, accept = '*/*'): Promise<IncomingMessage> {
+  const { timeoutMs, ignoreHTTPSErrors, followRedirects = false } = options;
+  const { http, https } = (await import('follow-redirects')).default;
+  const ending = new AbortController();
+  setTimeout(() => ending.abort(), Math.max(timeoutMs, 1000)).unref();
+  const signal = AbortSignal.any([ending.signal, options.signal ?? ending.signal]);
+  const headers = { accept, connection: 'close' };
+  const settings = { headers, signal, followRedirects, rejectUnauthorized: !ignoreHTTPSErrors };
+  return new Promise((resolve, reject) => {
+    (url.startsWith('https:') ? https : http)
+      .get(url, settings, (response) => resolve(response.on('error', () => {})))
+      .on('error', reject);
   });
+}
+
+/** Why this path does not show a ready server, or undefined if it does. A demand to sign in counts. */
+export async function whyUnready(origin: string, path: string, options: AskOptions): Promise<string | undefined> {
+  try {
+    const response = await ask(origin + path, options);
+    // A short body is read out, because hanging up on it makes some servers log an error. A stream is not.
+    const hangUp = setTimeout(() => response.destroy(), 100).unref();
+    response.once('close', () => clearTimeout(hangUp)).resume();
+    return response.statusCode! < 404 ? undefined : `GET ${path} answers ${response.statusCode}`;
+  } catch (error) {
+    if ((error as Error).name === 'AbortError') return `GET ${path} gets no answer`;
+    const hint = /certificate/i.test(messageOf(error)) ? '; to accept it, set `ignoreHTTPSErrors`' : '';
+    return `GET ${path} fails (${messageOf(error)}${hint})`;
+  }
+}
+
+/** As Playwright judges a `webServer.url`: by where its redirects lead, and by the index of a root that is missing. */
+export async function whyUnavailable(origin: string, path: string, given: AskOptions): Promise<string | undefined> {
+  const options = { ...given, followRedirects: true };
+  const why = await whyUnready(origin, path, options);
+  return why === 'GET / answers 404' ? (await whyUnready(origin, '/index.html', options)) && why : why;
 }

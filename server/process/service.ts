@@ -12,11 +12,13 @@ import {
   FOLDER_LOCKED,
   keyOf,
   notOurs,
+  OUT_OF_REACH,
   READY_TIMEOUT_MS,
   startedByOthers,
   titleOf,
   type Launcher,
   type ProcessPlan,
+  type Started,
 } from './launcher.js';
 import { moveEnv, movePaths, unmovedPath } from './moved-paths.js';
 import { RunFolder } from './run-folder.js';
@@ -62,6 +64,7 @@ export class Service {
   private readonly leases = new Map<string, Release>();
   private observer?: Observer;
   private up = false;
+  private outOfReach = false;
   private seeded = false;
   private logStart = 0;
   private downSpan?: TimelineEvent;
@@ -96,7 +99,7 @@ export class Service {
       this.logStart = this.folder.log.size;
       await this.seed();
     }
-    if (!this.up) await this.bringUp();
+    if (!this.up) await this.bringUp(true);
   }
 
   /** Ends a test's use of it, and reports a death at the last moment. */
@@ -131,7 +134,7 @@ export class Service {
   }
 
   get restartable(): boolean {
-    return !this.plan.config.url || Boolean(this.plan.config.stop);
+    return this.plan.config.url ? Boolean(this.plan.config.stop) : !this.outOfReach;
   }
 
   logs(): string {
@@ -167,6 +170,7 @@ export class Service {
     const done = this.queue.then(() => {
       if (signal.aborted) throw new HoldframeError('The test is over. Await each call to `backend`.');
       if (this.restartable) return action();
+      if (this.outOfReach) throw new HoldframeError(`${titleOf(name)} cannot be stopped or started. ${OUT_OF_REACH}`);
       if (config.webServer)
         throw new HoldframeError(`${titleOf(name)} cannot be stopped or started: ${notOurs(config)}`);
       throw new HoldframeError(
@@ -178,12 +182,19 @@ export class Service {
     return done;
   }
 
-  private async bringUp(): Promise<void> {
+  private async bringUp(first = false): Promise<void> {
     const holder = this.deployed ?? this;
-    const origin = await this.launch(holder.plan).catch(async (error: unknown) => {
+    const {
+      origin,
+      variables,
+      outOfReach = false,
+    } = await this.launch(holder.plan, first).catch(async (error: unknown) => {
       if (!holder.plan.spare || !FOLDER_LOCKED.test(messageOf(error))) throw error;
-      return this.launch((holder.plan = await holder.plan.spare()));
+      return this.launch((holder.plan = await holder.plan.spare()), first);
     });
+    // As under Playwright, the next server, `globalSetup` and the specs all get them.
+    Object.assign(process.env, variables);
+    this.outOfReach = outOfReach;
     const { name, config } = this.plan;
     const { webServer } = config;
     const { listeners } = this.surroundings;
@@ -199,7 +210,7 @@ export class Service {
     this.downSpan = undefined;
   }
 
-  private async launch(plan: ProcessPlan): Promise<string> {
+  private async launch(plan: ProcessPlan, first: boolean): Promise<Started> {
     const { config, move, lease } = plan;
     const { context } = this;
     const { pointsUrl, keptDir } = this.surroundings;
@@ -222,7 +233,15 @@ export class Service {
     this.seenEnv.push(env, ...envFilesIn(plan.cwd));
     this.chosenEnv.push(chosenEnv);
     this.warnings = [plan.warnings ?? [], unmovedPath(plan, command, ownEnv) ?? []].flat();
-    return this.launcher.start({ plan, command, env, chosenEnv, log: this.folder.log, signal: this.ending.signal });
+    return this.launcher.start({
+      plan,
+      command,
+      env,
+      chosenEnv,
+      first,
+      log: this.folder.log,
+      signal: this.ending.signal,
+    });
   }
 
   private async bringDown(signal: NodeJS.Signals, label: string): Promise<void> {

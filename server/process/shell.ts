@@ -1,7 +1,9 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import { writeSync } from 'node:fs';
 import { HoldframeError } from '../model/errors.js';
-import type { Env } from './config.js';
+import type { Env, Stream } from './config.js';
 import { within } from '../system/within.js';
 import { processInfo } from '../system/processes.js';
 import { endTree, membersOf, TREE_ENV, type ProcessTree } from './process-tree.js';
@@ -13,7 +15,12 @@ export interface ShellOptions {
   /** All of its variables. */
   env: Env;
   log: Log;
+  /** With this, its output comes to the log through pipes, which alone tell the two streams apart. */
+  onOutput?: (text: string, stream: Stream) => void;
 }
+
+/** For the last output, where a child of the command keeps its pipes open. */
+const DRAIN_MS = 100;
 
 /** A shell command in a process group of its own, which does not outlive this process. */
 export class Shell {
@@ -28,7 +35,7 @@ export class Shell {
   private readonly log: Log;
   private readonly logStart: number;
 
-  constructor(command: string, { cwd, env, log }: ShellOptions) {
+  constructor(command: string, { cwd, env, log, onOutput }: ShellOptions) {
     this.log = log;
     this.logStart = log.size;
     this.tree = { id: randomUUID(), starts: {} };
@@ -40,14 +47,21 @@ export class Shell {
       cwd,
       env: { ...env, [TREE_ENV]: this.tree.id } as NodeJS.ProcessEnv,
       // Input stays open, since some dev servers take its end as the order to quit.
-      stdio: ['pipe', log.fd, log.fd],
+      stdio: onOutput ? 'pipe' : ['pipe', log.fd, log.fd],
     });
+    for (const stream of ['stdout', 'stderr'] as const) {
+      child[stream]?.setEncoding('utf8').on('data', (text: string) => {
+        writeSync(log.fd, text);
+        onOutput!(text, stream);
+      });
+    }
     this.tree.group = child.pid;
     if (child.pid) this.tree.starts[child.pid] = processInfo(child.pid)?.start ?? 0;
     publishChores();
     this.disown = () => {
       forget();
       child.unref();
+      for (const pipe of [child.stdout, child.stderr]) pipe?.destroy();
     };
     this.closeInput = () => void child.stdin?.destroy();
     this.ended = new Promise((resolve) => {
@@ -60,7 +74,8 @@ export class Shell {
         this.succeeded = code === 0;
         // From now on the group's id could pass to a stranger, so what is left in the group is noted while that is sure.
         if (membersOf(this.tree, !processInfo(child.pid!)).length > 0) publishChores();
-        resolve();
+        if (onOutput) void within(DRAIN_MS, once(child, 'close')).then(() => resolve());
+        else resolve();
       });
     });
   }
@@ -76,7 +91,9 @@ export class Shell {
   }
 
   pids(): number[] {
-    return membersOf(this.tree).map(({ pid }) => pid);
+    return membersOf(this.tree)
+      .filter(({ dead }) => !dead)
+      .map(({ pid }) => pid);
   }
 
   output(): string {

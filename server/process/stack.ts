@@ -55,8 +55,8 @@ export class Stack {
 
   /** The services start together. The app follows, since it may call them as it starts. A `webServer` list keeps its order. */
   async begin(observer: Observer): Promise<void> {
-    const kept = this.plans.find(isKept);
-    if (kept) this.turn = await takeTurn(kept);
+    const shared = this.plans.find((plan) => isKept(plan) || plan.config.webServer?.reused);
+    if (shared) this.turn = await takeTurn(shared);
     const rank = ({ plan }: Service): number => plan.config.webServer?.order ?? (plan.name === 'app' ? Infinity : -1);
     for (const turn of [...new Set(this.services.map(rank))].sort((a, b) => a - b)) {
       await settleAll(

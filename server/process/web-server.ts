@@ -1,9 +1,14 @@
 import { HoldframeError } from '../model/errors.js';
 import type { AppConfig, ServiceConfig } from './config.js';
-import { portOf } from './ready.js';
+import { accepts, portOf, whyUnavailable } from './ready.js';
+
+/** The longest that a timer can wait. */
+const NO_LIMIT_MS = 2 ** 31 - 1;
 
 /** An entry of Playwright's `webServer`. */
 export interface WebServer {
+  /** Set on the one that the flag `--start` makes. */
+  key?: '--start';
   command: string;
   url?: string;
   port?: number;
@@ -14,17 +19,21 @@ export interface WebServer {
   wait?: { stdout?: RegExp; stderr?: RegExp };
   gracefulShutdown?: { signal: 'SIGINT' | 'SIGTERM'; timeout: number };
   ignoreHTTPSErrors?: boolean;
+  reuseExistingServer?: boolean;
+  stdout?: 'pipe' | 'ignore';
+  stderr?: 'pipe' | 'ignore';
 }
 
 /**
  * The app that Playwright's `webServer` describes. The entry on the port of `baseURL` is the app, and the others are its
- * services. With `parallel`, a single server that follows PORT is started once for each worker.
+ * services. With `parallel`, a single server that follows PORT is started once for each worker. `reused` has the origins
+ * of those that are not to be started.
  */
 export function appOfWebServers(
   servers: WebServer[],
-  { baseURL, parallel }: { baseURL?: string; parallel?: boolean } = {},
+  { baseURL, parallel, reused = [] }: { baseURL?: string; parallel?: boolean; reused?: string[] } = {},
 ): AppConfig {
-  const configs = servers.map((server, order) => configOf(server, order, servers.length > 1));
+  const configs = servers.map((server, order) => configOf(server, order, servers.length > 1, reused));
   const ports = configs.map(fixedPort);
   const base = baseURL && URL.canParse(baseURL) ? new URL(baseURL) : undefined;
   const atBase = base ? ports.indexOf(portOf(base)) : -1;
@@ -32,7 +41,8 @@ export function appOfWebServers(
   const app = configs[index]!;
   // One command may start two servers, and name the API's address as the one to wait for.
   if (base) Object.assign(app.webServer!, { origin: base.origin, servesOrigin: atBase >= 0 });
-  app.webServer!.parallel = parallel && servers.length === 1 && app.webServer!.servesOrigin;
+  app.webServer!.parallel = parallel && !app.url && servers.length === 1 && app.webServer!.servesOrigin;
+  app.webServer!.firstPage = atBase >= 0 ? base!.pathname : undefined;
 
   const services: Record<string, ServiceConfig> = {};
   for (const [order, config] of configs.entries()) {
@@ -48,23 +58,35 @@ export function fixedPort({ webServer }: ServiceConfig): number {
   return webServer?.address ? portOf(new URL(webServer.address)) : 0;
 }
 
-function configOf(server: WebServer, order: number, listed: boolean): ServiceConfig {
-  const { command, url, port, cwd, env = {}, timeout, wait = {}, gracefulShutdown, ignoreHTTPSErrors } = server;
-  const key = listed ? `webServer[${order}]` : 'webServer';
+/** The origin of a server that may be reused, if it is running. */
+export async function reusableAt(server: WebServer): Promise<string | undefined> {
+  const { url, port, reuseExistingServer, timeout, ignoreHTTPSErrors } = server;
+  const given = URL.parse(url || `http://localhost:${port}`);
+  if (!reuseExistingServer || !given?.host || !(await accepts(given.origin))) return undefined;
+  const options = { timeoutMs: limitOf(timeout || 60_000), ignoreHTTPSErrors };
+  return url && (await whyUnavailable(given.origin, given.pathname + given.search, options)) ? undefined : given.origin;
+}
+
+const limitOf = (ms: number): number => Math.min(Math.ceil(ms), NO_LIMIT_MS);
+
+function configOf(server: WebServer, order: number, listed: boolean, reusedAt: string[]): ServiceConfig {
+  const { command, url, port, cwd, env = {}, timeout, name, wait, gracefulShutdown, ignoreHTTPSErrors } = server;
+  const key = server.key ?? (listed ? `webServer[${order}]` : 'webServer');
   if (url && port) throw new HoldframeError(`${key} has both \`url\` and \`port\`. Keep one.`);
-  if (!command) throw new HoldframeError(`${key} has no \`command\`, so holdframe cannot start it for a revision.`);
   const given = url || (port ? `http://localhost:${port}` : undefined);
   if (given && !(URL.canParse(given) && /^https?:/i.test(given))) {
     throw new HoldframeError(`${key} needs an http or https address, such as 'http://localhost:3000', or a port.`);
   }
   const parsed = given ? new URL(given) : undefined;
-  const [address, patterns] = [parsed?.origin, [wait.stdout ?? [], wait.stderr ?? []].flat()];
+  const address = parsed?.origin;
+  const reused = reusedAt.includes(address!);
+  if (!command && !reused) throw new HoldframeError(`${key} has no \`command\`, so holdframe cannot start it.`);
   return {
-    command,
+    ...(reused ? { url: address } : { command }),
     cwd: cwd || undefined,
     ready: url ? parsed!.pathname + parsed!.search : undefined,
-    readyTimeoutMs: Math.ceil(timeout || 60_000),
-    stopTimeoutMs: gracefulShutdown?.timeout || undefined,
+    readyTimeoutMs: limitOf(timeout || 60_000),
+    stopTimeoutMs: gracefulShutdown && limitOf(gracefulShutdown.timeout || Infinity),
     scope: 'worker',
     webServer: {
       key,
@@ -73,7 +95,10 @@ function configOf(server: WebServer, order: number, listed: boolean): ServiceCon
       origin: address,
       servesOrigin: Boolean(address),
       env,
-      wait: patterns,
+      wait,
+      shown: (['stdout', 'stderr'] as const).filter((stream) => server[stream] === 'pipe'),
+      name,
+      reused,
       endSignal: gracefulShutdown?.signal,
       ignoreHTTPSErrors,
     },

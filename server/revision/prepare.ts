@@ -40,8 +40,9 @@ export async function prepare(project: Project, source: Source, onCopy: (dir: st
     if (from !== to) plan.move = { from, to };
     if (copy) copied.push(plan);
   }
-  if (revised && !source.url && !plans.some((plan) => plan.revised)) {
-    const { config } = plans[0]!;
+  const reused = plans.find(({ config }) => config.webServer?.reused);
+  if (revised && !source.url && (reused || !plans.some((plan) => plan.revised))) {
+    const { config } = reused ?? plans[0]!;
     if (config.webServer) throw new HoldframeError(`The revision ${info.label} cannot run: ${notOurs(config)}`);
     throw new HoldframeError(
       `The revision ${info.label} would have no effect, because app.url is already running. ` +

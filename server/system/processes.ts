@@ -51,8 +51,16 @@ export function processInfo(pid: number): ProcessInfo | undefined {
   };
 }
 
-/** The TCP ports on which a process listens. Only Linux tells. */
-export function listeningPorts(): (pid: number) => number[] {
+/** Looks once, and then tells the TCP ports on which any process listens. */
+export const listeningPorts = HAS_PROC ? portsByProc : portsByLsof;
+
+export function portsByLsof(): (pid: number) => number[] {
+  const { stdout } = spawnSync('lsof', ['-nP', '-iTCP', '-sTCP:LISTEN', '-Fpn'], { encoding: 'utf8' });
+  const listed = (stdout ?? '').split(/^p/m);
+  return (pid) => (listed.find((one) => parseInt(one) === pid)?.match(/(?<=^n.*:)\d+$/gm) ?? []).map(Number);
+}
+
+function portsByProc(): (pid: number) => number[] {
   const rows = `${readProc('net/tcp')}${readProc('net/tcp6')}`.split('\n').map((row) => row.trim().split(/ +/));
   const listening = rows.filter((row) => row[3] === TCP_LISTEN);
   const ports = new Map(listening.map((row) => [`socket:[${row[9]}]`, parseInt(row[1]!.split(':')[1]!, 16)]));

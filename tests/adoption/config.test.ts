@@ -79,6 +79,15 @@ describe('webServer', () => {
     expect(takeWebServers(config)).toBe(config);
   });
 
+  test('gives way to --start on the port of baseURL, which needs no scheme', () => {
+    const start = { command: 'mine', cwd: '/here' };
+    const api = { command: 'api', port: 4000 };
+    const { projects } = takeWebServers({ webServer: [webServer, api], use: { baseURL: 'localhost:3000' } }, start);
+    expect(projects).toMatchObject([{ use: { _webServers: [api, { ...start, url: 'http://localhost:3000/' }] } }]);
+    expect(() => takeWebServers({ use: { baseURL: 'https://app.example' } }, start)).toThrow('on this machine');
+    expect(() => takeWebServers({ use: { app: { command: 'x' } } as object }, start)).toThrow('--start has no effect');
+  });
+
   test('is otherwise taken, and its port still makes up for a missing baseURL', () => {
     vi.stubEnv('PLAYWRIGHT_TEST_BASE_URL', undefined);
     const own = { command: 'own', port: 4000 };
