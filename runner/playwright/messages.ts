@@ -12,6 +12,8 @@ export interface Selection {
   grep?: string;
   projects?: string[];
   workers?: string;
+  /** The shell command that starts the app. */
+  start?: string;
 }
 
 export interface Shard {

@@ -30,7 +30,7 @@ export interface Launch {
 export async function launch(options: Launch): Promise<number | string> {
   const { config, args, env, signal } = options;
   const cli = playwrightCli(config);
-  const keeper = await keepServers();
+  const keeper = await keepServers((line, stream) => options.onLine(line, stream));
   // It stays in our process group, so that it has the terminal and whoever kills the group leaves nothing.
   const child = spawn(process.execPath, [`--import=${PRELOAD}`, cli, 'test', ...args], {
     env: { ...process.env, ...keeper.env, ...env },

@@ -53,7 +53,9 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const stopper = new AbortController();
   const signal = AbortSignal.any([call.signal, stopper.signal]);
   const listener = new Listener(call);
-  const { shard, narrowing, invocation } = call;
+  const { shard, narrowing } = call;
+  const { start: command } = call.selection;
+  const invocation: Invocation = { ...call.invocation, start: command ? { command, cwd: process.cwd() } : undefined };
   const skipPlain = invocation.command === 'prove' && !invocation.schedule;
   const settings: ReporterSettings = {
     shard,
