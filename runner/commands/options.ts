@@ -1,8 +1,8 @@
-import { existsSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
-import { HoldframeError, messageOf } from '../../server/model/errors.js';
+import { messageOf } from '../../server/model/errors.js';
 import type { Selection, Shard } from '../playwright/messages.js';
+import { chooseConfig } from './config.js';
 
 /** The flags that every command which runs specs hands on to Playwright. */
 export interface SelectionFlags {
@@ -10,25 +10,21 @@ export interface SelectionFlags {
   grep?: string;
   project?: string[];
   workers?: string;
+  start?: string;
 }
-
-/** What `init` writes beside an existing Playwright config. */
-const OWN_CONFIGS = ['ts', 'mts', 'js', 'mjs'].map((extension) => `holdframe.config.${extension}`);
 
 export function addSelection(command: Command): Command {
   return command
     .argument('[filter...]', 'only the spec files that match, as for `playwright test`')
     .option('-c, --config <file>', 'the config (default: holdframe.config.*, then playwright.config.*)')
+    .option('--start <command>', 'a shell command that serves the app at baseURL, in place of a `webServer`', parseText)
     .option('-g, --grep <regexp>', 'only the specs whose title matches', parseRegExp)
     .option('--project <name...>', 'only these projects')
     .option('-j, --workers <n>', 'how many specs run at once: a number, or a percentage of the cores', parseWorkers);
 }
 
-export function selectionOf(filters: string[], { config, grep, project, workers }: SelectionFlags): Selection {
-  if (config !== undefined && !existsSync(config)) {
-    throw new HoldframeError(`--config ${config} does not exist. Give the path of a Playwright config.`);
-  }
-  return { filters, config: config ?? OWN_CONFIGS.find((file) => existsSync(file)), grep, projects: project, workers };
+export function selectionOf(filters: string[], { config, grep, project, workers, start }: SelectionFlags): Selection {
+  return { filters, config: chooseConfig(config), grep, projects: project, workers, start };
 }
 
 /** Workers resolve a directory against the config's folder, but on a command line it is relative to the shell's. */

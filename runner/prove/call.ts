@@ -23,12 +23,13 @@ export function commandOf(
   { selection, before, after, repeat, schedule, reset }: Omit<ProveCall, 'out'>,
   scrub: Scrub,
 ): string {
-  const { filters, config, grep, projects = [] } = selection;
+  const { filters, config, grep, start, projects = [] } = selection;
   const flags = [
     ['--before', before && portable(before, './')],
     ['--after', after && portable(after, './')],
     ['--repeat', String(repeat)],
     ['--schedule', schedule && portable(schedule)],
+    ['--start', start],
     ['--reset', reset],
     ['--config', config && portable(config)],
     ['--grep', grep],

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { afterAll, expect, test } from 'vitest';
+import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 
 const server = createServer((request, response) => {
@@ -52,4 +53,41 @@ test('prove does not take it for a revision', async () => {
   const run = await project.holdframe(['prove', '--before=HEAD', '--repeat=1'], { env: { BASE_URL: ORIGIN } });
   expect(run.exitCode).not.toBe(0);
   expect(run.all).toMatch(/already running, so it cannot run a revision\. Add a `webServer`/);
+});
+
+test('with --start, prove runs each revision at a baseURL that has no scheme', async () => {
+  const { port, release } = await claimPort();
+  release();
+  const saying = (word: string) => `import { createServer } from 'node:http';
+    createServer(({ url }, response) => response.writeHead(url === '/' ? 404 : 200).end('${word}')).listen(${port});`;
+  const own = createProject(
+    {
+      'playwright.config.js': `export default { use: { baseURL: 'localhost:${port}', addWidths: false } };`,
+      'server.js': saying('old'),
+      'a.spec.js': `import { expect, test } from 'holdframe';
+        test('is new', async ({ page, baseURL, evidence }) => {
+          await page.goto(baseURL + '/word');
+          await evidence.check('the word', async () => expect(await page.innerText('body')).toBe('new'));
+        });`,
+    },
+    { git: true },
+  );
+  own.write({ 'server.js': saying('new') });
+  const run = await own.holdframe(['prove', '--before=HEAD', '--repeat=1', '--no-recording', '--start=node server.js']);
+  expect(run.exitCode, run.all).toBe(0);
+  expect(own.results().command).toContain("--start 'node server.js'");
+});
+
+test('reuseExistingServer holds for the working tree, and says so, but not for a revision', async () => {
+  const webServer = { command: 'false', url: ORIGIN, reuseExistingServer: true };
+  const own = createProject(
+    {
+      'playwright.config.js': `export default ${JSON.stringify({ webServer, use: { baseURL: ORIGIN } })};`,
+      'a.spec.js': `import { test } from '@playwright/test'; test('asks', ({ request }) => request.get('/name'));`,
+    },
+    { git: true },
+  );
+  const [reusing, revised] = [await own.holdframe(['traffic']), await own.holdframe(['explore', '--revision=HEAD'])];
+  expect(reusing.all).toMatch(new RegExp(`running at ${ORIGIN} .*write to its data[^]*/name`));
+  expect([revised.exitCode, revised.all]).toEqual([2, expect.stringContaining('is taken')]);
 });

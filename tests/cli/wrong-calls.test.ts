@@ -49,6 +49,25 @@ test.for<[string, RegExp]>([
   expect(project.has('artifacts')).toBe(false);
 });
 
+test.for(['prove', 'explore', 'explore -c web'])(
+  '`%s` with no config loads no test, and names the configs',
+  async (args) => {
+    const monorepo = createProject({
+      'unit.test.js': `import { writeFileSync } from 'node:fs'; writeFileSync('ran', '');`,
+      'apps/shop/playwright.config.ts': '',
+      'web/e2e.config.js': `import '@playwright/test';`,
+      'web/vite.config.js': '',
+    });
+    const run = await monorepo.holdframe(args.split(' '));
+
+    expect(run.all.match(/--config \S+/g)?.sort()).toEqual([
+      '--config apps/shop/playwright.config.ts',
+      '--config web/e2e.config.js',
+    ]);
+    expect([run.exitCode, monorepo.has('ran')]).toEqual([2, false]);
+  },
+);
+
 test.for(['', 'prove', 'merge', 'explore'])('`%s --help` has examples', async (command) => {
   const run = await project.holdframe([command, '--help'].filter(Boolean));
 
