@@ -37,11 +37,16 @@ export class Body implements Content {
     this.chunks = [];
   }
 
+  /** As it came. */
+  get raw(): Buffer {
+    return joined(this.chunks);
+  }
+
   /** With its content encoding undone. */
   get bytes(): Buffer {
     if (this.dropped)
       throw limitError(this.limits, this.dropped, `The journal dropped a body of ${this.exchange.label}`);
-    const raw = joined(this.chunks);
+    const { raw } = this;
     const codec = codecOf(this.encoding);
     if (!codec || raw.length === 0) return raw;
     try {
@@ -63,6 +68,6 @@ export class Body implements Content {
 
   sameAs(other: Body): boolean {
     if (this.dropped || other.dropped || this.size !== other.size) return false;
-    return joined(this.chunks).equals(joined(other.chunks));
+    return this.raw.equals(other.raw);
   }
 }

@@ -16,7 +16,9 @@ import { RequestRelay } from './transport/request.js';
 import type { DialOptions } from './upstream/dial.js';
 import { RealServers } from './upstream/server.js';
 
-export interface ProxyOptions extends Omit<DialOptions, 'servername'> {
+export interface ProxyOptions extends Pick<DialOptions, 'proxy' | 'ignoreHTTPSErrors'> {
+  /** What the browser's flags and environment say. Playwright's `request` follows neither. */
+  ofBrowser?: Pick<DialOptions, 'proxy' | 'hostRules'>;
   /** Refuses all hosts but these, the app and its services. `*` stands for any part of a name. */
   allowedHosts?: string[];
 }
@@ -36,6 +38,7 @@ const REFUSAL =
 export class ProxyPort {
   private readonly http1 = createHttp1Server((client) => this.onRequest(client));
   private readonly servers: RealServers;
+  private readonly serversOfTest: RealServers;
   private allowed?: ((origin: string) => boolean)[];
   private readonly senders = new WeakMap<Socket, Promise<Sender>>();
   private readonly tunnels = new WeakMap<Socket, { origin: string; sender: Sender }>();
@@ -48,7 +51,9 @@ export class ProxyPort {
     private readonly onClose: () => void,
   ) {
     this.allowOnly(options.allowedHosts);
-    this.servers = new RealServers(options);
+    const { ofBrowser, proxy = ofBrowser?.proxy } = options;
+    this.servers = new RealServers({ ...options, ...ofBrowser, proxy });
+    this.serversOfTest = new RealServers(options);
     this.http1.on('connect', (request: IncomingMessage, socket: Socket, head: Buffer) => {
       // The client reports a tunnel that fails as its request's error.
       socket.on('error', () => {});
@@ -86,6 +91,7 @@ export class ProxyPort {
     this.onClose();
     const closed = this.port.close();
     this.servers.close();
+    this.serversOfTest.close();
     await closed;
   }
 
@@ -120,7 +126,7 @@ export class ProxyPort {
     if (!sender) return void socket.destroy();
     if (speaks === 'http') return this.serveHttp1(socket, origin, sender);
 
-    const destination = this.destinationOf(origin);
+    const destination = this.destinationOf(origin, sender);
     // Playwright's `request` does not trust the gateway's certificate, so it gets the server's own.
     const trusts = sender === 'browser' || this.options.ignoreHTTPSErrors;
     if (speaks === 'other' || !trusts || !this.isSeen(origin, sender)) {
@@ -141,7 +147,7 @@ export class ProxyPort {
   }
 
   private take(client: Client, origin: string, sender: Sender): void {
-    const destination = this.destinationOf(origin);
+    const destination = this.destinationOf(origin, sender);
     const fromBrowser = sender === 'browser';
     delete client.headers['proxy-connection'];
     if (this.isSeen(origin, sender)) {
@@ -158,7 +164,7 @@ export class ProxyPort {
     return routes !== undefined && (sender === 'browser' || routes.publicAt(origin) !== undefined);
   }
 
-  private destinationOf(origin: string): Destination {
+  private destinationOf(origin: string, sender: Sender): Destination {
     const { servers } = this;
     const routes = this.shared.listeners?.routes;
     const service = routes?.serviceAt(origin);
@@ -171,7 +177,7 @@ export class ProxyPort {
       foreign: true,
       server: () => {
         if (!this.allows(origin)) throw new Error(`${target.host} is not in \`allowedHosts\``);
-        return servers.at(target);
+        return (sender === 'test' ? this.serversOfTest : servers).at(target);
       },
       toServer: (_, value) => value,
       toClient: (_, value) => value,

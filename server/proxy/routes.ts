@@ -97,8 +97,11 @@ export class Routes {
 
   /** A context has its own say on certificates and proxies, but no proxy could reach a process that was started here. */
   private serverOf({ target, deployment, origin, ignoreHTTPSErrors }: Route, way?: Way): RealServer {
-    const servers = (deployment || target.protocol === 'https:' ? way?.servers : undefined) ?? this.servers;
-    const local = deployment ? {} : { proxy: undefined, servername: origin && new URL(origin).hostname };
+    const isOwn = !deployment && isLoopback(target.hostname);
+    const servers = (isOwn && target.protocol === 'http:' ? undefined : way?.servers) ?? this.servers;
+    const local = deployment
+      ? {}
+      : { proxy: undefined, ...(isOwn && { hostRules: undefined }), servername: origin && new URL(origin).hostname };
     return servers.at(target, { ...local, ...(ignoreHTTPSErrors && { ignoreHTTPSErrors }) });
   }
 

@@ -145,3 +145,19 @@ test('an HTTP/2 upload is split and released, and one that is reset does not rea
   await new Promise((resolve) => partial.resume().stream.on('close', resolve));
   expect(partial.stream.rstCode).toBe(http2.constants.NGHTTP2_CANCEL);
 });
+
+test.each([
+  [2, ['abcdef', 'end']],
+  [3, ['', 'reset']],
+])('a POST that the server refuses %i times is sent again as a browser would', async (refusals, outcome) => {
+  const { gateway, server, host, send } = await serve();
+  server.on('request', async (request: Http2ServerRequest, response: Http2ServerResponse) => {
+    if (refusals-- > 0) request.stream.on('error', () => {}).close(http2.constants.NGHTTP2_REFUSED_STREAM);
+    else response.end(await text(request));
+  });
+  const { stream, result } = send('/', 'POST');
+  stream.write('abc');
+  await once(server, 'request');
+  stream.end('def');
+  expect([await result, gateway.requests({ host }).length]).toEqual([outcome, 1]);
+});

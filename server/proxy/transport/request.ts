@@ -6,12 +6,15 @@ import { FrameQueue, type QueuedLink } from '../../session/queue/queue.js';
 import type { CurrentSession, Session } from '../../session/session.js';
 import { mapHeaders } from '../headers.js';
 import type { Destination } from '../routes.js';
-import type { CallListener, Received } from '../upstream/call.js';
+import type { CallListener, Loss, Received } from '../upstream/call.js';
 import type { Client, End } from './client.js';
 import { headersToClient, headersToServer, TIE_HEADER, TIE_PREFIX } from './head.js';
 import { Reply } from './reply.js';
 import { ResponseRelay } from './response.js';
 import { relayUpgraded } from './websocket.js';
+
+/** Chromium sends a refused request again this often. */
+const MOST_REFUSALS = 2;
 
 /** Takes one request past the barriers to its server, and is the link of its response. */
 export class RequestRelay implements QueuedLink, Gate, CallListener {
@@ -24,6 +27,7 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
   private screened = false;
   private outgoing?: Writable;
   private resent = false;
+  private refusals = 0;
   private relay?: ResponseRelay;
   /** Resolves when a request that was held has left for its server. */
   private forwarded?: Promise<unknown>;
@@ -179,11 +183,12 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
     this.upgrade();
   }
 
-  lost(error: Error, stale = false): void {
+  lost(error: Error, how?: Loss): void {
     const { exchange } = this;
     if (this.detached || this.orphaned) return;
     if (this.relay) return this.relay.lose();
-    if (stale && !this.resent && /^(GET|HEAD)$/.test(exchange.method) && !this.client.body) {
+    if (how === 'refused' && !exchange.requestBody.dropped && this.refusals++ < MOST_REFUSALS) return this.sendAgain();
+    if (how === 'stale' && !this.resent && /^(GET|HEAD)$/.test(exchange.method) && !this.client.body) {
       // The pool is the gateway's own doing, so what is safe to send twice must not fail for a socket that died in it.
       // But the server may have read the first, and so the journal has both.
       this.resent = true;
@@ -204,6 +209,15 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
   private forward(): void {
     const outgoing = this.call();
     if (!this.client.body) outgoing?.end();
+  }
+
+  /** With as much of its body as the server was given before. */
+  private sendAgain(): void {
+    const { upload, exchange } = this;
+    const outgoing = this.call();
+    const sent = exchange.requestBody.raw.subarray(0, upload && (upload.sent ?? 0));
+    if (sent.length > 0) outgoing?.write(sent);
+    if (!upload && exchange.requestBody.complete) outgoing?.end();
   }
 
   private call(): Writable | undefined {

@@ -18,11 +18,16 @@ export interface Outgoing {
 export type Received = Readable &
   Pick<IncomingMessage, 'statusCode' | 'statusMessage' | 'headers' | 'rawHeaders' | 'rawTrailers' | 'complete'>;
 
+/**
+ * - `stale`: the connection came from the pool, and may have been dead before the call.
+ * - `refused`: an HTTP/2 server says that it has done nothing with the request.
+ */
+export type Loss = 'stale' | 'refused';
+
 export interface CallListener {
   interim(status: number, message: string, rawHeaders: string[]): void;
   response(response: Received): void;
   /** The server has agreed to another protocol. */
   upgraded(response: Received, server: End): void;
-  /** `stale` says that the connection came from the pool, and may have been dead before the call. */
-  lost(error: Error, stale: boolean): void;
+  lost(error: Error, how?: Loss): void;
 }

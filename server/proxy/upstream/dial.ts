@@ -2,21 +2,15 @@ import { once } from 'node:events';
 import http from 'node:http';
 import net, { type Socket } from 'node:net';
 import tls, { type TLSSocket } from 'node:tls';
-import { hostTest } from '../../model/match/values.js';
 import { addressOf } from '../origins.js';
-
-/** Playwright's `proxy` option. */
-export interface ProxySetting {
-  server: string;
-  bypass?: string;
-  username?: string;
-  password?: string;
-}
+import { mappedAddress, proxyFor, type ProxySetting } from './detours.js';
 
 export interface DialOptions {
   ignoreHTTPSErrors?: boolean;
   /** The user's own proxy, through which the server is reached. */
   proxy?: ProxySetting;
+  /** The value of Chromium's `--host-resolver-rules`. */
+  hostRules?: string;
   /** The name that its certificate must have. Default: its host. */
   servername?: string;
 }
@@ -32,9 +26,8 @@ export class Dialer {
     private readonly target: URL,
     private readonly options: DialOptions,
   ) {
-    const { server, bypass = '', username, password = '' } = options.proxy ?? {};
-    const bypassed = bypass.split(',').some((host) => hostTest(host.trim().replace(/^\./, '*.'))(target.origin));
-    if (server && !bypassed) this.proxy = new URL(server.includes('://') ? server : `http://${server}`);
+    const { username, password = '' } = options.proxy ?? {};
+    this.proxy = proxyFor(target, options.proxy);
     if (username)
       this.proxyHeaders['Proxy-Authorization'] = `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
   }
@@ -77,8 +70,8 @@ export class Dialer {
     for (const socket of this.sockets) socket.destroy(new Error('the gateway has closed'));
   }
 
-  private direct(url: URL): Promise<Socket> {
-    const { host, port } = addressOf(url);
+  private async direct(url: URL): Promise<Socket> {
+    const { host, port } = mappedAddress(url, this.options.hostRules);
     // Browsers take every name under localhost for this machine. Not every resolver does.
     const address = { host: host.endsWith('.localhost') ? 'localhost' : host, port };
     return this.ready(net.connect({ ...address, noDelay: true, autoSelectFamily: true }), 'connect');

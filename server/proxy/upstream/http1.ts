@@ -32,7 +32,7 @@ export class Http1Pool extends http.Agent {
     request.on('response', (response) => listener.response(response));
     request.on('information', (head) => listener.interim(head.statusCode, head.statusMessage, head.rawHeaders));
     request.on('error', (error: NodeJS.ErrnoException) =>
-      listener.lost(error, request.reusedSocket && error.code === 'ECONNRESET'),
+      listener.lost(error, request.reusedSocket && error.code === 'ECONNRESET' ? 'stale' : undefined),
     );
     if (upgrades) request.on('upgrade', (answer, socket, head) => listener.upgraded(answer, { socket, head }));
     if (hasBody && request.hasHeader('expect')) request.flushHeaders();

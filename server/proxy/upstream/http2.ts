@@ -32,14 +32,13 @@ export class Http2Connection {
   call({ method, url, rawHeaders, hasBody }: Outgoing, listener: CallListener): Writable {
     const { host, ...headers } = toHttp2(rawHeaders);
     const cancel = new AbortController();
-    const reused = this.opening !== undefined;
     let stream: ClientHttp2Stream;
     const open = async (): Promise<void> => {
       const session = await this.session();
       if (body.destroyed) return;
       const head = { ':method': method, ':path': url, ':authority': host, ...headers };
       stream = session.request(head, { endStream: !hasBody, signal: cancel.signal });
-      follow(stream, listener, reused);
+      follow(stream, listener);
       stream.on('close', () => body.destroy());
     };
     const body: Writable = new Writable({
@@ -49,7 +48,7 @@ export class Http2Connection {
       write: (chunk: Buffer, _, done) => void stream.write(chunk, () => done()),
       final: (done) => void stream.end(() => done()),
     });
-    return body.on('error', (error) => listener.lost(error, false)).on('close', () => cancel.abort());
+    return body.on('error', (error) => listener.lost(error)).on('close', () => cancel.abort());
   }
 
   private session(): Promise<ClientHttp2Session> {
@@ -78,7 +77,7 @@ export class Http2Connection {
 }
 
 /** Reports a stream as HTTP/1.1 would. Node ends one that was reset as it ends one that is whole. */
-function follow(stream: ClientHttp2Stream, listener: CallListener, reused: boolean): void {
+function follow(stream: ClientHttp2Stream, listener: CallListener): void {
   let failure = new Error('its server reset the stream');
   let answered = false;
   const body = Object.assign(new Readable({ read: () => stream.resume() }), { complete: false });
@@ -105,7 +104,8 @@ function follow(stream: ClientHttp2Stream, listener: CallListener, reused: boole
     body.push(null);
   });
   stream.on('close', () => {
-    if (!answered) return listener.lost(failure, reused && stream.rstCode === http2.constants.NGHTTP2_REFUSED_STREAM);
+    const refused = stream.rstCode === http2.constants.NGHTTP2_REFUSED_STREAM;
+    if (!answered) return listener.lost(failure, refused ? 'refused' : undefined);
     if (body.complete) return;
     for (let rest: unknown; (rest = stream.read()) !== null;) body.push(rest);
     setImmediate(() => body.emit('aborted'));
