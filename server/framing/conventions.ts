@@ -22,7 +22,7 @@ const ENDINGS = new Set([
 export const BARE_ENDING = /^(DONE|END|\[END\])$/;
 
 /** Every ending of a `literal` format has one of these in its bytes. */
-export const ENDING_HINT = /done|end|message_stop|response\.|finish|run_|complete|jsonrpc/i;
+export const ENDING_HINT = /done|end|message_stop|response\.|finish|run_|complete|jsonrpc|error|task_state/i;
 
 const HEARTBEATS = /^(ping|pong|hb|ka|heart[-_]?beat|keep[-_]?alive)$/i;
 

@@ -69,3 +69,27 @@ test.each(['-', 'graphql'])('a deferred part can be dropped, and the last held (
   await last.release();
   expect((await collect(client)).map((part) => part.body)).toEqual([parts[2]]);
 });
+
+const [one, two, three] = parts.map((part) => `\r\nContent-Type: application/json\r\n\r\n${JSON.stringify(part)}`);
+const B = '\r\n--b';
+
+test.each([
+  ['with the next part', [B + one, B + two, `${B + three + B}--\r\n`], B + one],
+  ['with the next part, but for the first', [B, one, B + two + B + three, `${B}--\r\n`], B + one],
+  ['with its own part', [B + one + B, two + B, `${three + B}--\r\n`], B + one + B],
+  ['by itself', [B, one, B, two, B, three, B, '--\r\n'], B + one + B],
+])('a boundary that is sent %s reaches the page no earlier, and no later', async (_, writes, whileHeld) => {
+  const { gateway, stream } = await createRig();
+  const second = gateway.holdFrame({ text: 'bio' });
+  const { server, client } = await stream('/', { 'content-type': 'multipart/mixed; boundary=b' });
+  for (const bytes of writes) {
+    await new Promise((resolve) => server.write(bytes, resolve));
+    await gateway.idle({ quietMs: 20 });
+  }
+  server.end();
+  expect((await second.reached()).json).toEqual(parts[1]);
+  expect(client.text).toBe(whileHeld);
+  await second.drop();
+  await client.closed;
+  expect(client.text).toBe(`${B + one + B + three + B}--\r\n`);
+});

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Batch } from '../../server/framing/batch.js';
 import { FORMATS } from '../../server/framing/formats.js';
 import type { Head } from '../../server/model/format.js';
 
@@ -35,9 +36,14 @@ test.each(WRITERS)('frames of %s are found and read however they are chunked', (
     const ends: number[] = [];
     for (let at = 0, size; at < body.length; at += size) {
       size = sizes.next().value;
-      for (const end of splitter.ends(body.subarray(at, at + size))) ends.push(at + end);
+      const chunk = body.subarray(at, at + size);
+      const end = splitter.lastEnd?.(chunk) ?? splitter.ends(chunk).at(-1);
+      if (end) ends.push(at + end);
     }
-    const read = ends.map((end, index) => format.read(body.subarray(ends[index - 1], end), false).data);
+    const batches = ends.map(
+      (end, index) => new Batch(undefined!, 'server', format, body.subarray(ends[index - 1], end), 0),
+    );
+    const read = batches.flatMap((batch) => batch.frames().map(({ text }) => text));
     expect(read).toEqual(frames.map(([, data]) => data));
   });
   fc.assert(property, { seed: 1, numRuns: 100 });

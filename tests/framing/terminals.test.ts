@@ -1,9 +1,13 @@
 import { expect, test } from 'vitest';
+import { trafficIn } from '../../fixtures/schedule/deliveries.js';
 import { BRIEFLY, createRig, event, messageOf, NDJSON, SSE } from '../gateway/rig.js';
 
 const typed = (...types: string[]) => types.map((type) => event({ type }));
 const named = (...types: string[]) => types.map((type) => event({ type }, type));
 const lines = (...values: unknown[]) => values.map((value) => `${JSON.stringify(value)}\n`);
+const update = (state: string, key = 'statusUpdate') => ({ [key]: { status: { state: `TASK_STATE_${state}` } } });
+const task = (last: object) => [update('INPUT_REQUIRED', 'task'), update('WORKING'), { artifactUpdate: {} }, last];
+const answers = (results: object[]) => results.map((result) => event({ jsonrpc: '2.0', id: 1, result }));
 
 // In each, the frames just before the ending are the ones that could be mistaken for it.
 test.each([
@@ -26,6 +30,15 @@ test.each([
     SSE,
     [false, true].map((final) => event({ jsonrpc: '2.0', id: 1, result: { kind: 'status-update', final } })),
   ],
+  ['A2A 1.0', SSE, answers(task(update('COMPLETED')))],
+  ['A2A 1.0 that asks for input, over REST', SSE, task(update('INPUT_REQUIRED')).map((one) => event(one))],
+  ['A2A 1.0 with a message alone', SSE, answers([{ message: { messageId: 'a' } }])],
+  ['an MCP call that becomes a task', SSE, answers([{ task: { status: 'working' } }])],
+  [
+    'Anthropic messages that fail',
+    SSE,
+    [event({ at: 1 }, 'error'), event({ type: 'error', error: { type: 'overloaded_error' } }, 'error')],
+  ],
   ['a stream of raw words', SSE, [event('the'), event('end'), event('DONE')]],
   ['a plain stream', SSE, [event('done'), event('{}', 'done')]],
 ])('holdTerminal knows the ending of %s', async (_, headers, frames) => {
@@ -36,8 +49,8 @@ test.each([
   expect(String((await barrier.reached()).bytes)).toBe(frames.at(-1));
 });
 
-test('`finish` and the [DONE] after it are one ending', async () => {
-  const { gateway, stream } = await createRig();
+test('`finish` and the [DONE] after it are one ending, for a barrier and for a search', async () => {
+  const { gateway, stream, listeners } = await createRig();
   const barrier = gateway.holdTerminal({ url: '/chat', nth: 2 });
   for (const turn of [1, 2]) {
     const { server } = await stream('/chat');
@@ -45,6 +58,12 @@ test('`finish` and the [DONE] after it are one ending', async () => {
     await gateway.seen({ text: '[DONE]', nth: turn });
   }
   expect((await barrier.reached()).json).toEqual({ type: 'finish', turn: 2 });
+  const reader = { early: new Set<object>(), actionsAtMs: [], spares: () => false, scrub: String };
+  const { deliveries } = trafficIn({ ...reader, journal: listeners.session.journal });
+  expect(deliveries.filter(({ terminal }) => terminal).map(({ at }) => at.json)).toEqual([
+    { type: 'finish' },
+    { type: 'finish' },
+  ]);
 });
 
 test('a stream with no known ending is told to use holdFrame', async () => {

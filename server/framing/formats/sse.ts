@@ -4,6 +4,8 @@ import { keysOf, textOf } from '../fields.js';
 const LF = 10;
 const CR = 13;
 const BLANK_LINE = Buffer.from([LF, LF]);
+const TASK_OVER = /^TASK_STATE_(COMPLETED|FAILED|CANCELL?ED|REJECTED)$/;
+const TASK_WAITS = /^TASK_STATE_(INPUT|AUTH)_REQUIRED$/;
 
 export const sse: Format = {
   name: 'sse',
@@ -12,7 +14,8 @@ export const sse: Format = {
   literal: true,
   splitter: () => new SseSplitter(),
   read: (bytes, first) => parseEvent(textOf(bytes, first)),
-  isLast: (frame) => completesOperation(frame) || answersCall(frame) || undefined,
+  isLast: (frame) =>
+    completesOperation(frame) || failsMessage(frame) || (endsTask(frame) ?? answersCall(frame)) || undefined,
 };
 
 /** graphql-sse: `complete`, with no data or with the operation's id alone. */
@@ -20,12 +23,29 @@ function completesOperation({ event, text, json }: FrameContent): boolean {
   return event === 'complete' && (text === '' || Object.keys(keysOf(json)).join() === 'id');
 }
 
-/** MCP: the JSON-RPC answer, after any notifications. A2A sends many answers, each of a `kind`, and marks its last. */
+/** Anthropic's `error` takes the place of `message_stop`. OpenAI's is numbered, and `response.failed` follows it. */
+function failsMessage({ event, json }: FrameContent): boolean {
+  if (event !== 'error') return false;
+  const { type, error, sequence_number: number } = keysOf(json);
+  return type === 'error' && typeof keysOf(error).type === 'string' && number === undefined;
+}
+
+/** A2A sends many answers to one call. Up to 0.3 each has a `kind`, and from 1.0 a key that names it. Undefined for others. */
+function endsTask({ json }: FrameContent): boolean | undefined {
+  const { jsonrpc, result } = keysOf(json);
+  const { kind, final, task, statusUpdate, artifactUpdate } = keysOf(jsonrpc ? result : json);
+  if (jsonrpc && kind !== undefined) return final === true || kind === 'message';
+  if (artifactUpdate) return false;
+  const { state } = keysOf(keysOf(statusUpdate ?? task).status);
+  if (typeof state !== 'string') return undefined;
+  // A task that opens a stream may still be in the state in which it asked for this input.
+  return TASK_OVER.test(state) || (statusUpdate !== undefined && TASK_WAITS.test(state));
+}
+
+/** MCP: the JSON-RPC answer, after any notifications. */
 function answersCall({ event, json }: FrameContent): boolean {
   const { jsonrpc, result, error } = keysOf(json);
-  if (event !== 'message' || jsonrpc !== '2.0' || (result === undefined && error === undefined)) return false;
-  const { kind, final } = keysOf(result);
-  return kind === undefined || final === true;
+  return event === 'message' && jsonrpc === '2.0' && (result !== undefined || error !== undefined);
 }
 
 /** Finds where events end, across any chunking. Lines end in CR, LF or CRLF, and an empty line ends an event. */
