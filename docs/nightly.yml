@@ -37,7 +37,8 @@ jobs:
       - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
-          path: artifacts/shard-${{ matrix.shard }}
+          # With a wildcard the folder itself goes along, so one shard unpacks just as several do.
+          path: artifacts/shard-*
           overwrite: true
           retention-days: 1
 
@@ -59,6 +60,7 @@ jobs:
       - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
+          merge-multiple: true
           path: artifacts
       - run: npx holdframe merge artifacts/shard-* --out artifacts/explore
       - if: ${{ !cancelled() }}

@@ -16,6 +16,20 @@ test('actionlint accepts every workflow', async () => {
   expect([exitCode, all]).toEqual([0, '']);
 });
 
+test.for(['prove', 'nightly'])(
+  'in %s.yml each shard brings its own folder, which a single download would not get',
+  (name) => {
+    const all: { steps: { with?: object }[] }[] = Object.values(
+      parse(readFileSync(join(ROOT, `docs/${name}.yml`), 'utf8')).jobs,
+    );
+    const inputs = all.flatMap(({ steps }) => steps.map((step) => step.with));
+    expect(inputs).toContainEqual(
+      expect.objectContaining({ name: 'shard-${{ matrix.shard }}', path: 'artifacts/shard-*' }),
+    );
+    expect(inputs).toContainEqual({ pattern: 'shard-*', 'merge-multiple': true, path: 'artifacts' });
+  },
+);
+
 const spec = (word) => `import { expect, test } from 'holdframe';
 test('it says ${word}', async ({ page, evidence }) => {
   await page.goto('/');
