@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { upFrom } from '../../server/system/paths.js';
+import { readText } from '../../server/system/text-file.js';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
 
 export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
@@ -53,8 +54,7 @@ export class Project {
 
   read(file: string): string | undefined {
     if (!this.has(file) || !statSync(join(this.dir, file)).isFile()) return undefined;
-    const bytes = readFileSync(join(this.dir, file));
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+    return readText(join(this.dir, file));
   }
 
   list(folder: string): string[] {

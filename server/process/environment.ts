@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { parseEnv } from 'node:util';
 import { npmRunPath } from 'npm-run-path';
+import { readText } from '../system/text-file.js';
 import type { Env } from './config.js';
 import type { ProcessPlan } from './launcher.js';
 import { moveEnv } from './moved-paths.js';
@@ -53,5 +54,5 @@ export function envFilesIn(dir: string): Env[] {
   const files = names.map((name) => path.join(dir, name));
   return files
     .filter((file) => statSync(file, { throwIfNoEntry: false })?.isFile())
-    .map((file) => parseEnv(new TextDecoder().decode(readFileSync(file))) as Env);
+    .map((file) => parseEnv(readText(file)) as Env);
 }

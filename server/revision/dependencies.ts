@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { isWithin, upFrom } from '../system/paths.js';
+import { readText } from '../system/text-file.js';
 import { placeIn, type Copy } from './copy.js';
 
 /** How to install exactly what each lock file names. */
@@ -131,7 +132,7 @@ export function missingLocalPackages({ dir }: Copy, cwds: string[], installed: b
 }
 
 function textOf(file: string): string {
-  return existsSync(file) ? new TextDecoder().decode(readFileSync(file)).replaceAll('\r\n', '\n') : '';
+  return existsSync(file) ? readText(file).replaceAll('\r\n', '\n') : '';
 }
 
 function parse(text: string): Json {

@@ -1,7 +1,9 @@
 import { readFileSync, statSync } from 'node:fs';
 import path from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { HoldframeError } from '../model/errors.js';
+import { readText } from '../system/text-file.js';
 import type { Stage } from './stage.js';
 
 /** A patch file, and the folders of the stage to which its paths may be relative. */
@@ -33,18 +35,9 @@ export async function instrument(stage: Stage, patch: Patch, label: string): Pro
 /** The patch as git wrote it, one character for each byte, whatever a shell or an editor made of it since. */
 function textOf(file: string): string {
   const bytes = readFileSync(file);
-  const encoding = utf16Of(bytes);
-  const utf8 = encoding ? Buffer.from(new TextDecoder(encoding).decode(bytes)) : bytes;
-  const text = utf8
-    .toString('latin1')
-    .replace(/^\xef\xbb\xbf/, '')
-    .replace(/(?<!\n)$/, '\n');
+  const utf8 = getBOMEncoding(bytes) ? Buffer.from(readText(file)) : bytes;
+  const text = utf8.toString('latin1').replace(/(?<!\n)$/, '\n');
   return text.startsWith('\x1b') ? Buffer.from(stripVTControlCharacters(utf8.toString())).toString('latin1') : text;
-}
-
-function utf16Of([first, second]: Buffer): string | undefined {
-  if ((first === 0xff && second === 0xfe) || second === 0) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || first === 0 ? 'utf-16be' : undefined;
 }
 
 /** Once git's own lines end in CRLF, nobody can tell how those of the files did. Nor need git store them as they are on disk. */
@@ -110,7 +103,7 @@ function refusal({ file }: Patch, label: string, complaint: string): HoldframeEr
       'The file is damaged: lines are missing, or an editor has changed them.',
     ],
     [
-      utf16Of(readFileSync(file)),
+      getBOMEncoding(readFileSync(file))?.startsWith('utf-16'),
       "It was saved as UTF-16, as PowerShell's > does, which can garble letters outside ASCII.",
     ],
     [/patch failed/.test(complaint), 'The lines that it changes are different there.'],
