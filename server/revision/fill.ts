@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import path from 'node:path';
 import { HoldframeError, messageOf } from '../model/errors.js';
 import type { ProcessPlan } from '../process/launcher.js';
-import { digest, isWithin } from '../system/paths.js';
+import { digest, isWithin, upFrom } from '../system/paths.js';
 import type { Contents } from './cache.js';
 import { placeIn, type Copy } from './copy.js';
 import {
@@ -50,6 +50,7 @@ export async function setUpCopy(project: Project, copy: Copy, plans: ProcessPlan
     // Installs go first: they need nothing of the repository's packages, and would only have to remove them.
     await supply((folder) => !isWithin(copy.root, folder));
     if (project.packages !== 'working-tree') await installOwn(copy, plans);
+    await installPnp(copy, plans);
     await setUp(plans.filter(({ config }) => installsPackages(config.setup)));
     for (const folder of copy.folders.filter(isNode)) {
       const workspace = installFor(copy, placeIn(copy, folder))?.cwd;
@@ -99,6 +100,18 @@ async function installOwn(copy: Copy, plans: ProcessPlan[]): Promise<void> {
         throw new HoldframeError(`${problem} Installing them failed. ${REMEDY}\n${messageOf(error)}`);
       },
     );
+  }
+}
+
+/** Yarn's Plug'n'Play has no folder to copy. Its map leads to Yarn's cache by relative paths, so each place needs its own. */
+async function installPnp({ root, dir }: Copy, plans: ProcessPlan[]): Promise<void> {
+  const plan = plans[0]!;
+  const isPnp = (home: string): boolean =>
+    existsSync(path.join(root, path.relative(dir, home), '.pnp.cjs')) && existsSync(path.join(home, 'yarn.lock'));
+  for (const cwd of new Set(
+    plans.flatMap((one) => upFrom(one.cwd)).filter((home) => isWithin(dir, home) && isPnp(home)),
+  )) {
+    await runSetup({ ...plan, cwd, config: { ...plan.config, setup: 'yarn install --immutable' } });
   }
 }
 

@@ -12,7 +12,8 @@ export function manifestOf(root: string, shared: string[]): Manifest {
   for (const file of pending) {
     const absolute = path.join(root, file);
     const isCache = path.basename(path.dirname(file)) === 'node_modules' && CACHES.test(path.basename(file));
-    if (isCache || /site-packages.*__pycache__$/.test(file)) continue;
+    // `git status` alone rewrites the index.
+    if (isCache || file.endsWith('/.git/index') || /site-packages.*__pycache__$/.test(file)) continue;
     const stats = lstatSync(absolute);
     if (stats.isDirectory()) {
       manifest.push([file, 'folder']);

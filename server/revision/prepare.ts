@@ -9,6 +9,7 @@ import { checkOut } from './checkout.js';
 import { copyAt, placeIn, type Copy } from './copy.js';
 import { extrasOf } from './extras.js';
 import { describeDifference, setUpCopy, unmetDifferences } from './fill.js';
+import { addHistory } from './history.js';
 import { hasPackages, supplyPackages } from './packages.js';
 import { cwdOf, followsRevision, processesAt, type Project, type Source } from './project.js';
 import { runSetup } from './setup.js';
@@ -65,11 +66,11 @@ async function moveIntoCopy(
   onCopy: (dir: string) => void,
 ): Promise<void> {
   const { memory, packages } = project;
-  const { root, from, to } = source;
+  const { root, from, to, info } = source;
   const { tree, committed, slot, warning } = source.copy!;
   const extras = await memory.once(['extras', root, committed], () => extrasOf(project, root, committed));
   const setups = plans.flatMap(({ config, cwd }) => (config.setup ? [[cwd, config.setup]] : []));
-  const entry = entryOf(digest([root, tree, extras.key, setups, packages, slot, process.version]));
+  const entry = entryOf(digest([root, tree, info.commit, extras.key, setups, packages, slot, process.version]));
   const copy = copyAt(entry, root, extras.packages);
   onCopy(copy.dir);
   const leftOut =
@@ -89,6 +90,7 @@ async function moveIntoCopy(
     const { shared } = await memory.once(['copy', entry], async () => {
       const contents = await fillEntry(entry, inOtherRun, async () => {
         await checkOut(project, copy, tree, extras);
+        if (info.commit) await addHistory(copy, info.commit);
         plans.forEach(checkCwd);
         return setUpCopy(project, copy, plans);
       });

@@ -50,6 +50,7 @@ export class Stage {
   /** Stages a commit or a tree. */
   async load(treeish: string): Promise<void> {
     await this.git(['read-tree', treeish]);
+    await this.fetchMissing(treeish);
     await this.inlineSubmodules(async (inner, commit) => {
       if (await tryCommit(inner.root, commit)) return inner.load(commit);
       const folder = path.relative(this.root, inner.root);
@@ -85,6 +86,32 @@ export class Stage {
 
   tree(): Promise<string> {
     return this.git(['write-tree']);
+  }
+
+  /** A partial clone would otherwise fetch each file by itself, when it is first read. */
+  private async fetchMissing(treeish: string): Promise<void> {
+    const { stdout } = await this.tryGit([
+      'config',
+      '--get-regexp',
+      '^(remote[.].*[.]promisor|extensions[.]partialclone)$',
+    ]);
+    const remote = /(?<=^remote\.).*(?=\.promisor true)|(?<=partialclone ).*/m.exec(stdout)?.[0];
+    if (!remote) return;
+    const missing = (await this.git(['rev-list', '--objects', '--missing=print', `${treeish}^{tree}`])).match(
+      /(?<=^\?)\w+/gm,
+    );
+    const only = [
+      '--no-tags',
+      '--no-write-fetch-head',
+      '--no-auto-gc',
+      '--no-recurse-submodules',
+      '--filter=blob:none',
+    ];
+    if (missing)
+      await this.git(
+        ['-c', 'fetch.negotiationAlgorithm=noop', 'fetch', remote, ...only, '--stdin'],
+        missing.join('\n'),
+      );
   }
 
   /** Puts the files of each checked-out submodule in the place of its commit, so that a copy has them. */

@@ -1,5 +1,6 @@
+import { chmodSync } from 'node:fs';
 import { execaSync } from 'execa';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { Timeline } from '../../server/model/timeline.js';
 import { appOfWebServers } from '../../server/process/web-server.js';
 import { claimPort } from '../../server/system/ports.js';
@@ -60,6 +61,47 @@ test('a patched copy says which folders it lacks', async () => {
   expect((await newRun(project).side({ patch: 'a.patch' })).warnings).toEqual([
     expect.stringContaining('lacks inner/'),
   ]);
+});
+
+test("git tells a copy its own commit, and what is done there stays out of the user's repository", async () => {
+  const project = createProject(PATCH, { git: true });
+  project.git('tag', 'v1');
+  const [second, third] = [project.commit('The same files'), project.commit('And again')];
+  project.write({ 'app.txt': 'today' });
+  const copy = await newRun(project).side(second);
+  expect(copy.run('git', 'describe', '--tags', '--dirty')).toBe(`v1-1-g${second.slice(0, 7)}`);
+  copy.run('git', 'tag', 'mine');
+  expect(project.git('tag')).toBe('v1');
+  expect((await newRun(project).side(third)).run('git', 'rev-parse', 'HEAD')).toBe(third);
+});
+
+test('a sparse, blobless clone fetches what a copy needs at once', async () => {
+  const filesOf = (text: string) =>
+    Object.fromEntries(['in/a', 'in/b', 'out/a', 'out/b', 'out/c'].map((name) => [name, name + text]));
+  const origin = createProject(filesOf(' old'), { git: true });
+  origin.write(filesOf(' new'));
+  origin.commit('Change all');
+  origin.git('config', 'uploadpack.allowFilter', 'true');
+  origin.git('clone', '--filter=blob:none', '--sparse', `file://${origin.dir}`, '../sparse');
+  const clone = new Project(origin.path('../sparse'));
+  clone.git('sparse-checkout', 'set', 'in');
+  vi.stubEnv('GIT_TRACE', origin.path('trace'));
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect((await newRun(clone).side('HEAD~1')).read('out/c')).toBe('out/c old');
+  expect(origin.read('trace').match(/built-in: git upload-pack/g)).toHaveLength(1);
+});
+
+test("under Yarn's Plug'n'Play, Yarn makes the copy's map", async () => {
+  const yarn = '#!/bin/sh\necho "$@" > .pnp.cjs';
+  const project = createProject(
+    { 'yarn.lock': '', 'web/a': '', 'bin/yarn': yarn, '.gitignore': 'node_modules\n.pnp.*\nbin' },
+    { git: true },
+  );
+  project.write({ '.pnp.cjs': 'for the working tree', 'web/a': 'today' });
+  chmodSync(project.path('bin/yarn'), 0o755);
+  vi.stubEnv('PATH', `${project.path('bin')}:${process.env.PATH}`);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  expect((await newRun(project, { cwd: 'web' }).side('main')).read('../.pnp.cjs')).toBe('install --immutable\n');
 });
 
 describe('a patch applies', () => {
