@@ -6,6 +6,8 @@ import { isWithin } from '../../server/system/paths.js';
 import { filesOfRun } from '../output/store-run.js';
 import type { Ready } from '../../fixtures/playwright/dispatcher.js';
 import type { Plan } from '../playwright/messages.js';
+import { guessStart } from '../init/guess.js';
+import { Project } from '../init/project.js';
 import { commandOf } from '../prove/call.js';
 import { ReportFiles } from '../report/files.js';
 import { drawProofs, type Subject } from '../report/proof/index.js';
@@ -75,6 +77,7 @@ export async function writeEvidence(
     const selection = {
       filters: [],
       config: call.selection.config,
+      start: call.selection.start ?? (plan.needsStart ? guessStart(new Project('.')) : undefined),
       projects: call.selection.projects && [found.journey.project],
     };
     const proof = { selection, before: call.revision ?? 'HEAD', repeat: CONFIRMATIONS, reset: call.reset };

@@ -32,6 +32,12 @@ export function guessApp(project: Project): Guess {
   return front ?? script(project, 'start') ?? nodeFile(project) ?? backend ?? script(project, 'dev') ?? standIn();
 }
 
+/** For `--start`: what serves the app as its developer runs it, on the port that it chooses itself. */
+export function guessStart(project: Project): string {
+  const found = script(project, 'dev') ?? script(project, 'start') ?? script(project, 'serve') ?? nodeFile(project);
+  return found ? [found.setup ?? [], found.command].flat().join(' && ') : 'THE COMMAND THAT STARTS THE APP';
+}
+
 function devServer(project: Project): Guess | undefined {
   const manager = project.packageManager();
   for (const name of ['dev', 'start', 'serve']) {

@@ -75,6 +75,8 @@ export interface Plan {
   digest: string;
   /** Whether the config or any selected file, in any shard, names a before revision. */
   declaresBefore: boolean;
+  /** Nothing in the config starts the app, so a proof needs `--start`. */
+  needsStart?: boolean;
   /** No spec of any shard uses holdframe's `test`, but for regression specs. */
   allPlain?: boolean;
   /** Every `redact` of the config and the selected files. */

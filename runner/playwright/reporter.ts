@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { checkOptionNames } from '../../fixtures/config/check.js';
-import { takenServers } from '../../fixtures/config/web-servers.js';
+import { namesApp, takenServers } from '../../fixtures/config/web-servers.js';
 import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
 import { teardownErrorOf, textOf } from '../../fixtures/playwright/messages.js';
 import { configDirOf } from '../../fixtures/project.js';
@@ -71,6 +71,7 @@ export default class HoldframeReporter implements Reporter {
       selected: firsts.length,
       digest: digest(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
       allPlain: [...this.specs.values()].every(({ plain, pinned }) => plain || pinned),
+      needsStart: !firsts.some(hasOwnApp),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],
       webServer: servers.length > 0 ? { reused: servers.some((server) => server.reuseExistingServer) } : undefined,
@@ -151,6 +152,10 @@ export default class HoldframeReporter implements Reporter {
       throw error;
     }
   }
+}
+
+function hasOwnApp(test: TestCase): boolean {
+  return takenServers(test.parent.project()!) !== undefined || usesOf(test).some(namesApp);
 }
 
 function send(message: Message): Promise<void> {
