@@ -91,3 +91,13 @@ test('reuseExistingServer holds for the working tree, and says so, but not for a
   expect(reusing.all).toMatch(new RegExp(`running at ${ORIGIN} .*write to its data[^]*/name`));
   expect([revised.exitCode, revised.all]).toEqual([2, expect.stringContaining('is taken')]);
 });
+
+test('a baseURL that a spec makes from a group of `wait` is that of the app', async () => {
+  const own = createProject({
+    'playwright.config.js': `export default { webServer: { command: 'echo on ${new URL(ORIGIN).port}', wait: { stdout: /on (?<found>\\d+)/ } } };`,
+    'a.spec.js': `import { test } from '@playwright/test';
+      test.use({ baseURL: 'http://127.0.0.1:' + process.env.FOUND });
+      test('asks', ({ request }) => request.get('/name'));`,
+  });
+  expect((await own.holdframe(['traffic'])).all).toContain("('/name')");
+});
