@@ -4,6 +4,8 @@ import { describe, expect, test } from 'vitest';
 import { init } from '../runner/init/index.js';
 import { claimPort } from '../server/system/ports.js';
 import { started } from './backend/stacks.js';
+import { guessStart } from '../runner/init/guess.js';
+import { Project as Folder } from '../runner/init/project.js';
 import { createProject, ROOT } from './support/project.js';
 
 const SERVE = `createServer((_, response) => response.end('<p>Hello')).listen(process.env.PORT);\n`;
@@ -170,4 +172,12 @@ test('a damaged package.json is a wrong call, and nothing is written', async () 
 
   expect([exitCode, all]).toEqual([2, expect.stringContaining('package.json is not valid JSON')]);
   expect(project.git('status', '--porcelain')).toBe('');
+});
+
+test.for<[object, string]>([
+  [{ dev: 'vite', start: 'node .' }, 'npm run dev'],
+  [{ build: 'tsc', start: 'node .' }, 'npm run build && npm run start'],
+])('the scripts %j give --start %s', ([scripts, command]) => {
+  const { dir } = createProject({ 'package.json': JSON.stringify({ scripts }), 'package-lock.json': '{}' });
+  expect(guessStart(new Folder(dir))).toBe(command);
 });
