@@ -1,7 +1,7 @@
 import { constants } from 'node:os';
 import { HoldframeError } from '../server/model/errors.js';
 
-export const EXIT = { ok: 0, failed: 1, wrongCall: 2 } as const;
+export const EXIT = { ok: 0, failed: 1, wrongCall: 2, partial: 3 } as const;
 
 /** A call that was right and still could not finish. Any other HoldframeError is a wrong call. */
 export class CallFailed extends HoldframeError {

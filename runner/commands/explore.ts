@@ -1,7 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
-import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/index.js';
-import { FAULT_NAMES, FAULTS, MILD_FAULTS } from '../../fixtures/schedule/faults/index.js';
-import { UNTIL } from '../../fixtures/schedule/step.js';
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { ORACLES, type Oracle } from '../../core/properties/violation.js';
+import { FAULT_NAMES, FAULTS, MILD_FAULTS } from '../../core/faults/index.js';
+import { UNTIL } from '../../core/trace/step.js';
 import { interruptible } from '../exit.js';
 import type { ExploreCall } from '../explore/call.js';
 import { addSelection, parseCount, parseShard, parseText, selectionOf, type SelectionFlags } from './options.js';
@@ -9,13 +9,13 @@ import { addSelection, parseCount, parseShard, parseText, selectionOf, type Sele
 const UNITS = { h: 3_600_000, m: 60_000, s: 1000 };
 
 const HELP = `
-It runs the first Chromium project, unless --project names others. A plain Playwright suite gets the mild faults, every
-oracle and 10 minutes. Where a selected spec uses holdframe's \`test\`, it gets delay, no oracle and 100 runs.
+It runs the first Chromium project, unless --project names others. Each test gets a first pass: a few runs, each with
+mild faults at many deliveries. --time, --budget and --depth go on from there, to single points and to pairs.
 
 Faults (mild: ${MILD_FAULTS.join(', ')}):
 ${FAULT_NAMES.map((name) => `  ${name.padEnd(9)} ${FAULTS[name].summary}`).join('\n')}
 
-Oracles: ${ORACLE_NAMES.join(', ')}
+Oracles: ${ORACLES.join(', ')}
 
 Examples:
   holdframe explore                                   search the whole suite
@@ -26,7 +26,8 @@ Examples:
 Exit code:
   0  nothing found
   1  findings
-  2  a wrong call, no point to try, or a journey that fails by itself`;
+  2  a wrong call, or no point to try
+  3  nothing found, but not every selected test was searched`;
 
 export function addExplore(program: Command): void {
   const command = program
@@ -35,12 +36,16 @@ export function addExplore(program: Command): void {
     .option('--faults <list>', 'what may go wrong: mild, all, or names with commas between', parseFaults)
     .option('--oracles <list>', 'what counts as wrong: all, none, or names; -NAME leaves one out', parseOracles)
     .option('--depth <n>', 'the most faults in one run', parseCount, 1)
-    .option('--time <duration>', 'start no run after this long, such as 90s, 10m or 1h', parseDuration)
-    .option('--budget <runs>', 'the most scheduled runs; baselines and confirmations are extra', parseCount)
+    .option('--time <duration>', 'go on for this long, such as 90s, 10m or 1h', parseDuration)
+    .option('--budget <runs>', 'the most scheduled runs; calm runs and confirmations are extra', parseCount)
     .option('--first', 'stop at the first confirmed finding')
     .option('--resume', 'go on where the last call with this --out stopped, if the code is the same')
     .option('--reset <command>', "a shell command that resets the app's data before each run", parseText)
-    .option('--allow-remote', 'search an app that is not on this machine, and repeat its writes there')
+    .option('--allow-remote', 'search an app that is not on this machine, and repeat writes to other machines')
+    .addOption(
+      new Option('--block-remote', 'let nothing reach another machine, such as analytics').conflicts('allowRemote'),
+    )
+    .option('--allow-partial', 'exit 0 with no finding, even if some tests could not be searched')
     .option('--accept <file>', 'known findings, which do not count (default: holdframe-accepted.json)', parseText)
     .option('--revision <revision>', 'the one to search (default: `revisions.after`, or the working tree)', parseText)
     .option('--seed <n>', 'chooses among the schedules of unrelated faults', parseSeed, 1)
@@ -63,8 +68,8 @@ export function parseFaults(text: string): ExploreCall['faults'] {
   return { list, named: !/\ball\b/.test(text) };
 }
 
-export function parseOracles(text: string): OracleName[] {
-  return parseList(text, 'an oracle', ORACLE_NAMES, { all: ORACLE_NAMES, none: [] });
+export function parseOracles(text: string): Oracle[] {
+  return parseList(text, 'an oracle', ORACLES, { all: ORACLES, none: [] });
 }
 
 /** Names and groups add, and with a `-` take away. A list that starts by taking away starts from all. */

@@ -45,6 +45,7 @@ export function addProve(program: Command): void {
     .option('--no-recording', 'do not record the screen: no films, and proof.png from the shots alone')
     .addOption(assetsUrlOption())
     .option('--reset <command>', "a shell command that resets the app's data before each run", parseText)
+    .option('--block-remote', 'let nothing reach another machine, such as analytics')
     .option('--headed', 'show the browser, with one worker')
     .option('--pause', 'headed, and stop at each barrier action until you go on');
   addSelection(command)

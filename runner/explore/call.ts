@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
 import { z } from 'zod';
-import { ORACLE_NAMES, type OracleName } from '../../fixtures/oracles/index.js';
-import { MILD_FAULTS } from '../../fixtures/schedule/faults/index.js';
-import type { Fault } from '../../fixtures/schedule/schedule.js';
+import { MILD_FAULTS, type FaultName } from '../../core/faults/index.js';
+import { ORACLES, type Oracle } from '../../core/properties/violation.js';
 import { readJsonFile } from '../../server/system/json-file.js';
 import type { Selection, Shard } from '../playwright/messages.js';
 import type { Settings } from '../search/settings.js';
@@ -12,8 +11,8 @@ export interface ExploreCall extends Pick<Settings, 'depth' | 'seed' | 'quietMs'
   selection: Selection;
   revision?: string;
   /** `named` is false for `mild` and `all`. */
-  faults?: { list: Fault[]; named: boolean };
-  oracles?: OracleName[];
+  faults?: { list: FaultName[]; named: boolean };
+  oracles?: Oracle[];
   budget?: number;
   /** In milliseconds. */
   time?: number;
@@ -22,12 +21,13 @@ export interface ExploreCall extends Pick<Settings, 'depth' | 'seed' | 'quietMs'
   accept?: string;
   reset?: string;
   allowRemote?: boolean;
+  blockRemote?: boolean;
+  allowPartial?: boolean;
   recording?: boolean;
   out: string;
 }
 
 const ACCEPTED_FILE = 'holdframe-accepted.json';
-const DEFAULTS = { journeyRuns: 100, plainMs: 600_000 };
 
 export function readAccepted(file = existsSync(ACCEPTED_FILE) ? ACCEPTED_FILE : undefined): Settings['accepted'] {
   const shape = z.record(z.string().regex(/^[\da-f]{6}-[\da-f]{6}$/), z.string());
@@ -35,20 +35,17 @@ export function readAccepted(file = existsSync(ACCEPTED_FILE) ? ACCEPTED_FILE : 
   return file === undefined ? {} : readJsonFile(file, shape, remedy);
 }
 
-/** A suite that knows nothing of holdframe has no checks of its own to go by, and no reason to expect harsh faults. */
-export function settingsOf(call: ExploreCall, isPlain: boolean, accepted: Settings['accepted']): Settings {
-  const { depth, seed, quietMs, first, faults, budget, time } = call;
+export function settingsOf(call: ExploreCall, accepted: Settings['accepted']): Settings {
+  const { depth, seed, quietMs, first, faults, budget, time, allowRemote } = call;
   return {
-    faults: faults?.list ?? (isPlain ? MILD_FAULTS : ['delay']),
+    faults: faults?.list ?? MILD_FAULTS,
     faultsNamed: faults?.named,
-    oracles: call.oracles ?? (isPlain ? [...ORACLE_NAMES] : []),
-    budget: budget ?? (isPlain || time !== undefined ? Infinity : DEFAULTS.journeyRuns),
+    oracles: call.oracles ?? ORACLES,
+    thorough: (time ?? budget) !== undefined || depth > 1,
+    budget: budget ?? Infinity,
     // The clock started with this process.
-    deadlineMs: time ?? (isPlain && budget === undefined ? DEFAULTS.plainMs : Infinity),
-    depth,
-    seed,
-    quietMs,
-    first,
-    accepted,
+    deadlineMs: time ?? Infinity,
+    recording: call.recording !== false,
+    ...{ depth, seed, quietMs, first, accepted, allowRemote },
   };
 }

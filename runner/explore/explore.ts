@@ -1,27 +1,27 @@
+import { randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { groupBy } from '../../core/trace/trace.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
 import { EXIT, Interrupted } from '../exit.js';
-import { replaceOutput } from '../output/folder.js';
+import { INCOMPLETE, replaceOutput } from '../output/folder.js';
 import type { Plan } from '../playwright/messages.js';
+import { failedOutside, Pool } from '../playwright/pool.js';
+import { absoluteRevision } from '../commands/options.js';
 import { plural } from '../report/wording.js';
-import { scrubberFor } from '../scrub.js';
-import { BASELINES } from '../search/baselines.js';
 import type { Findings } from '../search/findings.js';
-import type { Named } from '../search/journey.js';
-import { Search } from '../search/search.js';
-import { reported, summarize } from '../search/summarize.js';
-import type { Case } from '../search/suspects.js';
-import { saysNothing } from '../search/wording.js';
+import { Search, type Test } from '../search/search.js';
+import { summarize } from '../search/summarize.js';
+import { isPartial, saysNothing } from '../search/wording.js';
 import { Progress } from '../terminal/progress.js';
 import { readAccepted, settingsOf, type ExploreCall } from './call.js';
 import { codeOf, Memory } from './memory.js';
-import { PoolRunner } from './pool-runner.js';
 import { conclusion, narrator } from './terminal.js';
-import { atBothWidths, writeEvidence, writeFindings, type Pair } from './write.js';
+import { writeEvidence, writeFindings } from './write.js';
 
 interface Outcome {
   findings: Findings;
-  text: string;
   /** What ended the search early. */
   failure?: HoldframeError;
 }
@@ -31,17 +31,25 @@ const AFRESH = { nothing: 'There is no search to resume', changed: 'The code has
 /** Searches, writes what it found, and returns the exit code. An interrupt is thrown only once that is written. */
 export async function explore(call: ExploreCall, signal: AbortSignal): Promise<number> {
   const progress = new Progress();
-  const { findings, text, failure } = await replaceOutput(call.out, (dir) =>
-    searchInto(dir, call, progress, signal),
+  // Earlier evidence stays until there is a whole new result.
+  const hasEvidence = existsSync(join(call.out, 'findings.json'));
+  const outOf = (failure: Outcome['failure']): string =>
+    failure && hasEvidence ? join(call.out, INCOMPLETE) : call.out;
+  const isBeside = ({ failure }: Outcome): boolean => outOf(failure) !== call.out;
+  const { findings, failure } = await replaceOutput(
+    call.out,
+    (dir) => searchInto(dir, call, outOf, progress, signal),
+    isBeside,
   ).finally(() => progress.stop());
-  console.log(`\n${text}`);
+  console.log(`\n${conclusion(findings, outOf(failure))}`);
   if (failure) throw failure;
-  return exitCodeOf(findings);
+  return exitCodeOf(findings, call.allowPartial);
 }
 
 /** Whether a shard has anything to try depends on how the tests were dealt, so `merge` judges that. */
-export function exitCodeOf(findings: Findings): number {
+export function exitCodeOf(findings: Findings, allowPartial = false): number {
   if (findings.findings.length > 0) return EXIT.failed;
+  if (isPartial(findings) && !allowPartial) return EXIT.partial;
   if (findings.shard || !saysNothing(findings)) return EXIT.ok;
   const { stopped, journeys, points, faults } = findings;
   const cause =
@@ -51,93 +59,94 @@ export function exitCodeOf(findings: Findings): number {
         ? 'No selected test passes by itself.'
         : points.total > 0
           ? 'No fault could be made to happen. The report says why.'
-          : `No traffic that ${faults.join(', ')} can happen to was in every run. Choose other --faults, or tests that use the network.`;
+          : `The tests have no traffic that ${faults.join(', ')} can happen to. Choose other --faults, or tests that use the network.`;
   throw new HoldframeError(`There was no point to try, so this search says nothing. ${cause}`);
 }
 
-async function searchInto(dir: string, call: ExploreCall, progress: Progress, signal: AbortSignal): Promise<Outcome> {
-  const accepted = readAccepted(call.accept);
+async function searchInto(
+  dir: string,
+  call: ExploreCall,
+  outOf: (failure: Outcome['failure']) => string,
+  progress: Progress,
+  signal: AbortSignal,
+): Promise<Outcome> {
+  const { revision, selection, shard, reset, allowRemote, blockRemote, recording } = call;
+  const settings = settingsOf(call, readAccepted(call.accept));
   const memory = new Memory(call.out);
-  const runner = new PoolRunner(call, memory);
+  const pool = new Pool();
+  const close = async (): Promise<void> => {
+    const { errors = [] } = (await pool.close()) ?? {};
+    if (errors.length > 0) throw failedOutside(errors);
+  };
   progress.status('Starting');
   try {
-    const { plan, testDirs = [] } = await runner.start(progress, signal);
+    const { plan, testDirs } = await pool.start({
+      invocation: {
+        id: randomUUID(),
+        command: 'explore',
+        side: 'after',
+        after: absoluteRevision(revision),
+        reset,
+        allowRemote,
+        blockRemote,
+        recording,
+      },
+      ...{ selection, shard, signal },
+      narrowing: { firstProject: !selection.projects },
+      onOutput: (text, stream) => progress.write(text, stream),
+    });
+    if (!testDirs) await close();
     const remembered = memory.open(await codeOf(plan, call), call.resume ?? false);
-    if (call.resume) {
-      progress.line(
-        typeof remembered === 'number'
-          ? `Going on after ${plural(remembered, 'run')}`
-          : `${AFRESH[remembered]}, so this one starts afresh`,
-      );
-    }
-    const tests = testsOf(plan);
-    const settings = settingsOf(call, plan.allPlain ?? false, accepted);
+    if (call.resume)
+      progress.line(remembered ? `${AFRESH[remembered]}, so this one starts afresh` : 'Going on from the last search');
+    const tests = testDirs ? testsOf(plan) : [];
     const search: Search = new Search(
       tests,
       settings,
-      runner,
+      pool,
+      memory.kept,
       narrator(progress, () => search),
     );
-    progress.line(`Running ${plural(tests.length, 'test')} ${BASELINES} times with no fault`);
-    progress.status('Learning what is usual');
+    progress.line(`Running ${plural(tests.length, 'test')}, each first with no fault`);
 
-    const cases = new Map<Case, Pair[]>();
-    const work = async (): Promise<void> => {
-      await search.run();
-      progress.status('Writing the evidence');
-      for (const found of call.recording === false ? [] : reported(search))
-        cases.set(found, await atBothWidths(runner, found));
-      await runner.close();
-    };
-    const failure = await work().then(
-      () => undefined,
-      (error: unknown) => (error instanceof HoldframeError ? error : Promise.reject(error)),
-    );
-    if (failure && search.journeys.length === 0) throw failure;
-    if (
-      !call.shard &&
-      !failure &&
-      search.skipped.length === plan.specs.length &&
-      search.skipped.every(({ marked }) => marked)
-    ) {
-      throw new HoldframeError(`No journey found: every selected spec is skipped. ${search.skipped[0]?.reason ?? ''}`);
+    const failure = await search
+      .run()
+      .then(close)
+      .then(
+        () => undefined,
+        (error: unknown) => (error instanceof HoldframeError ? error : Promise.reject(error)),
+      );
+    if (failure && !tests.some(({ experiment }) => experiment)) throw failure;
+    if (!shard && !failure && tests.every(({ marked }) => marked)) {
+      throw new HoldframeError(`No test to search: every selected one is skipped. ${tests[0]?.skipped ?? ''}`);
     }
-    memory.sign(await codeOf(plan, call));
-
+    progress.status('Writing the evidence');
+    const cases = memory.keep(await codeOf(plan, call), search);
     const { faults, oracles, depth, seed } = settings;
-    const findings = summarize(search, {
-      allRuns: runner.runs,
-      revision: runner.revision,
+    const findings = summarize(search, cases, {
+      allRuns: pool.runs,
+      revision: pool.revision,
       stopped: failure && (failure instanceof Interrupted ? 'interrupted' : 'error'),
-      shard: call.shard && { ...call.shard, selection: digest([plan.digest, faults, oracles, depth, seed]) },
+      shard: shard && { ...shard, selection: digest([plan.digest, faults, oracles, depth, seed]) },
     });
-    const pictured = new Map(
-      reported(search).map((found): [Case, Pair[]] => [found, cases.get(found) ?? [[found.failing, found.control]]]),
-    );
-    const context = { call, plan, testDirs, scrub: scrubberFor(plan), memoryDir: memory.dir };
-    const hidden = await writeEvidence(dir, findings.findings, pictured, context, signal);
+    const context = { call: { ...call, out: outOf(failure) }, plan, testDirs: testDirs ?? [], memoryDir: memory.dir };
+    await writeEvidence(dir, findings.findings, cases, context, signal);
     writeFindings(dir, findings);
-    return { findings, text: conclusion(findings, call.out, hidden), failure };
+    return { findings, failure };
   } finally {
     // Whatever ended it has been thrown already.
-    await runner.close().catch(() => {});
+    await pool.close().catch(() => {});
   }
 }
 
-/** A regression spec only repeats a test that is there already. */
-function testsOf(plan: Plan): Named[] {
-  const scrub = scrubberFor(plan);
+/** A kept test only repeats one that is there already. */
+export function testsOf(plan: Plan): Test[] {
   const specs = plan.specs.filter(({ pinned }) => !pinned);
+  const paths = groupBy(specs, ({ titlePath }) => titlePath.at(-1));
   return specs.map((spec) => {
-    const last = spec.titlePath.at(-1)!;
-    const isShared = specs.some(
-      ({ titlePath }) => titlePath.at(-1) === last && titlePath.join() !== spec.titlePath.join(),
-    );
-    return {
-      spec,
-      title: scrub(isShared ? spec.titlePath.join(' › ') : last),
-      file: scrub(spec.file),
-      project: scrub(spec.project),
-    };
+    const isShared = paths
+      .get(spec.titlePath.at(-1))!
+      .some(({ titlePath }) => titlePath.join() !== spec.titlePath.join());
+    return { spec, title: isShared ? spec.titlePath.join(' › ') : spec.titlePath.at(-1)! };
   });
 }

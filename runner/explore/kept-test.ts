@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { outlineOf } from '../../fixtures/playwright/outline.js';
 import { syntaxOf, type Span } from '../../fixtures/playwright/syntax.js';
-import type { Schedule } from '../../fixtures/schedule/schedule.js';
+import type { Schedule } from '../../core/stored/schedule.js';
 import { known, scrub, scrubData } from '../output/door.js';
 import { SecretReads } from './secret-reads.js';
 

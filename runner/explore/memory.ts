@@ -1,32 +1,38 @@
-// A search is a function of its runs. So `--resume` only has to remember them, and go through the search again.
-import { createHash } from 'node:crypto';
-import {
-  appendFileSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+// What one call of `explore` keeps for the next.
+import { createHash, randomUUID } from 'node:crypto';
+import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { judge } from '../../fixtures/oracles/index.js';
+import { learn } from '../../core/calm/usual.js';
+import type { RunRecord } from '../../fixtures/record.js';
 import { repositoryOf, tryCommit, tryGit } from '../../server/revision/git.js';
 import { cacheDir, digest, isWithin } from '../../server/system/paths.js';
+import { scrubData } from '../output/door.js';
+import { storeRun } from '../output/store-run.js';
 import type { Plan } from '../playwright/messages.js';
-import type { Order, Seen } from '../search/runs.js';
+import type { RunResult } from '../results.js';
+import type { Case, Pair } from '../search/cases.js';
+import type { Kept, Search } from '../search/search.js';
 import type { ExploreCall } from './call.js';
+
+/** A run whose files are in the memory's folder. */
+export type StoredRun = RunResult & Pick<RunRecord, 'viewport' | 'revision'>;
+
+interface State extends Pick<Kept, 'noisy'> {
+  /** Digests of the code at the start and at the end of each call. An app may keep its data among it. */
+  codes: string[];
+  settled: string[];
+  cases: Case<StoredRun>[];
+}
 
 const KEPT_MS = 7 * 24 * 3_600_000;
 
 /** Outside git, these are taken for output. */
 const NOT_CODE = /^(\.|node_modules$|artifacts$|test-results$|playwright-report$|__pycache__$|venv$)/;
 
-/** The runs of the last call with this `--out`, and their files. It is in the cache, since it has what pages showed. */
+/** It belongs to one `--out`. It is in the cache, since it has what pages showed. */
 export class Memory {
   readonly dir: string;
-  private readonly runs = new Map<string, Seen[]>();
+  readonly kept: Kept & Pick<State, 'cases'> = { settled: new Set(), cases: [], noisy: {} };
   private codes: string[] = [];
 
   constructor(out: string) {
@@ -39,53 +45,46 @@ export class Memory {
     this.dir = join(all, digest(resolve(out)));
   }
 
-  /** Returns how many runs it remembers, or why it starts afresh. */
-  open(code: string, resume: boolean): number | 'nothing' | 'changed' {
-    const lines = (name: string): string[] =>
-      existsSync(join(this.dir, name)) ? readFileSync(join(this.dir, name), 'utf8').split('\n').slice(0, -1) : [];
-    const earlier = lines('code');
-    if (!resume || !earlier.includes(code)) rmSync(this.dir, { recursive: true, force: true });
-    mkdirSync(this.dir, { recursive: true });
-    const runs = lines('log');
-    // A call that was killed may have left half a line.
-    writeFileSync(join(this.dir, 'log'), runs.map((line) => `${line}\n`).join(''));
-    for (const [key, seen] of runs.map((line) => JSON.parse(line) as [string, Seen])) {
-      this.runs.set(key, [...(this.runs.get(key) ?? []), seen]);
+  /** What is noise stays known whatever the code. Returns why the rest cannot be resumed, if so. */
+  open(code: string, resume: boolean): 'nothing' | 'changed' | undefined {
+    const file = join(this.dir, 'state.json');
+    const state = existsSync(file) ? (JSON.parse(readFileSync(file, 'utf8')) as State) : undefined;
+    const isSame = state?.codes.includes(code);
+    this.kept.noisy = state?.noisy ?? {};
+    if (resume && isSame) Object.assign(this.kept, { settled: new Set(state!.settled), cases: state!.cases });
+    this.codes = [...(resume && isSame ? state!.codes : []), code];
+    return !state ? 'nothing' : isSame ? undefined : 'changed';
+  }
+
+  /** Keeps a search as far as it came. Returns all of its findings, those of the calls before it too. */
+  keep(code: string, { cases: { found }, tests }: Search): Case<StoredRun>[] {
+    const { dir, kept } = this;
+    if (kept.cases.length === 0) rmSync(join(dir, 'runs'), { recursive: true, force: true });
+    mkdirSync(dir, { recursive: true });
+    const stored = new Map<RunRecord, StoredRun>();
+    const store = (record: RunRecord): StoredRun => {
+      const { viewport, revision } = record;
+      if (!stored.has(record))
+        stored.set(record, { ...storeRun(dir, `runs/${randomUUID().slice(0, 8)}`, record).result, viewport, revision });
+      return stored.get(record)!;
+    };
+    const both = (pair: Pair): Pair<StoredRun> => [store(pair[0]), store(pair[1])];
+    const cases = [...kept.cases, ...found.map((one) => ({ ...one, own: both(one.own), pairs: one.pairs.map(both) }))];
+    for (const { spec, experiment } of tests) {
+      const traces = experiment?.calm.traces ?? [];
+      if (traces.length > 1) kept.noisy[spec.id] = learn({ traces }).noisy('first');
     }
-    this.sign(code);
-    return earlier.length === 0 ? 'nothing' : earlier.includes(code) ? runs.length : 'changed';
+    const state: State = {
+      codes: [...this.codes, code],
+      settled: [...kept.settled],
+      noisy: kept.noisy,
+      cases: scrubData(cases, dir),
+    };
+    // A call that is killed must not leave half of it.
+    writeFileSync(join(dir, 'state.new'), JSON.stringify(state));
+    renameSync(join(dir, 'state.new'), join(dir, 'state.json'));
+    return cases;
   }
-
-  /** An app may keep its data among the code, so the state at the end of a call counts as the same. */
-  sign(code: string): void {
-    this.codes.push(code);
-    writeFileSync(join(this.dir, 'code'), `${this.codes.join('\n')}\n`);
-  }
-
-  has(order: Order): boolean {
-    return Boolean(this.runs.get(keyOf(order))?.length);
-  }
-
-  take(order: Order): Seen | undefined {
-    return this.runs.get(keyOf(order))?.shift();
-  }
-
-  add(order: Order, seen: Seen): void {
-    const { observe } = order.trial;
-    const observation = seen.notes?.observation;
-    const isSpent =
-      typeof observe === 'object' && observation && !observation.failure && judge(observation, observe).length === 0;
-    const kept = isSpent ? { ...seen, notes: { ...seen.notes, observation: undefined } } : seen;
-    appendFileSync(join(this.dir, 'log'), `${JSON.stringify([keyOf(order), kept])}\n`);
-  }
-}
-
-/** A calibration grows during a search, so only the names of its oracles count. */
-function keyOf({ spec, trial }: Order): string {
-  return digest([
-    spec.id,
-    { ...trial, observe: typeof trial.observe === 'object' ? Object.keys(trial.observe.usual) : trial.observe },
-  ]);
 }
 
 /** A digest of all that decides what a run does: the files, the revision and the way in which the app is reset. */

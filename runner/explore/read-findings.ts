@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { ORACLE_NAMES } from '../../fixtures/oracles/index.js';
-import { FAULT_NAMES } from '../../fixtures/schedule/faults/index.js';
-import { stepSchema } from '../../fixtures/schedule/read.js';
+import { ORACLES } from '../../core/properties/violation.js';
+import { FAULT_NAMES } from '../../core/faults/index.js';
+import { stepSchema } from '../../core/stored/schedule.js';
 import { readJsonFile } from '../../server/system/json-file.js';
 import { path, run } from '../merge/read-results.js';
 import type { Findings } from '../search/findings.js';
@@ -15,7 +15,7 @@ const aside = object({ title: string(), test: string(), reason: string() });
 const finding = object({
   ...Object.fromEntries(['id', 'fault', 'saw', 'file', 'prove'].map((key) => [key, string().optional()])),
   title: string().min(1),
-  oracle: z.enum(ORACLE_NAMES).optional(),
+  oracle: z.enum(ORACLES).optional(),
   test: string(),
   check: string(),
   times: number().optional(),
@@ -40,7 +40,7 @@ const findings: z.ZodType<Findings> = object({
   discarded: number(),
   faults,
   untriedFaults: faults,
-  oracles: array(z.enum(ORACLE_NAMES)).optional(),
+  oracles: array(z.enum(ORACLES)).optional(),
   depth: number(),
   seed: number(),
   revision: object({ label: string(), commit: string().optional() }).optional(),
@@ -48,6 +48,9 @@ const findings: z.ZodType<Findings> = object({
   stopped: z.enum(['budget', 'time', 'first', 'interrupted', 'error']).optional(),
   journeys: array(object({ test: string(), file: string(), project: string(), immediate: array(string()).optional() })),
   untriedTests: number().optional(),
+  searchedTests: number().optional(),
+  selfSkipped: number().optional(),
+  unmatched: array(string()).optional(),
   findings: array(finding),
   accepted: array(aside).optional(),
   unconfirmed: array(aside.extend({ steps: array(stepSchema) })),

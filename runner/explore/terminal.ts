@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { withSchedule } from '../prove/call.js';
 import { duration, plural } from '../report/wording.js';
-import type { Finding, Findings } from '../search/findings.js';
+import type { Findings } from '../search/findings.js';
 import type { Listener, Search } from '../search/search.js';
 import { asidesOf, coverageOf, headlineOf, keepCommand, sentenceOf } from '../search/wording.js';
 import type { Progress } from '../terminal/progress.js';
@@ -14,52 +14,62 @@ const SAMPLE = 3;
 
 /** Keeps the status line of a search. */
 export function narrator(progress: Pick<Progress, 'line' | 'status'>, searchOf: () => Search): Listener {
-  let since: { atMs: number; started: number } | undefined;
+  let startMs: number | undefined;
   let hasEstimated = false;
-  const standing = (doing?: string): void => {
-    const { attempts, left, started, waiting, suspects, settings } = searchOf();
-    const toGo = Math.min(left, settings.budget - started + 1);
-    const timed = started - (since ??= { atMs: performance.now(), started }).started;
-    const leftMs = Math.min(settings.deadlineMs - performance.now(), ((performance.now() - since.atMs) / timed) * toGo);
-    const estimate =
-      !doing && timed >= SAMPLE && toGo > 0 && leftMs > 0 && `about ${duration(Math.ceil(leftMs / 1000) * 1000)} to go`;
-    const parts = [
-      `${plural(attempts.length, 'run')} done`,
-      `${toGo} left`,
-      waiting.length > 0 && `${plural(waiting.length, 'test')} waiting`,
-    ];
-    const text = [...parts, plural(suspects.found.length, 'finding'), estimate, doing].filter(Boolean).join(', ');
-    progress.status(text);
-    // A log has no status line, and should not be without an estimate for long.
-    if (estimate && !hasEstimated && !process.stdout.isTTY) progress.line(text);
-    hasEstimated ||= Boolean(estimate);
-  };
   return {
-    planned: () => {
-      const { plan, journeys, waiting, settings } = searchOf();
-      const points = `${plural(plan.counts.singles, 'point')} in ${plural(journeys.length, 'test')}`;
-      progress.line(`Trying ${settings.faults.join(', ')} at ${points}${waiting.length > 0 ? ' so far' : ''}`);
-      standing();
+    began() {
+      if (startMs === undefined) progress.line(`Trying ${searchOf().settings.faults.join(', ')}`);
+      startMs ??= performance.now();
     },
-    attempted: () => standing(),
-    confirming: (run) => standing(run === undefined ? undefined : `confirming run ${run}`),
-    found: (found) => progress.line(`${paint('bad', 'Found:')} ${oneLine(sentenceOf(found))}`),
+    moved({ title }, doing) {
+      const { ledger, tests, cases, settings } = searchOf();
+      // Tests that have not begun are taken to have as many points as those that have.
+      const begun = tests.filter(({ experiment, skipped }) => experiment ?? skipped !== undefined).length;
+      const [planned, left] = [
+        ledger.count('points') + ledger.count('deeper'),
+        ledger.count('points', 'planned') + ledger.count('deeper', 'planned'),
+      ];
+      const toGo = left + (planned / Math.max(1, begun)) * (tests.length - begun);
+      const leftMs = Math.min(
+        settings.deadlineMs - performance.now(),
+        ((performance.now() - (startMs ?? NaN)) / (planned - left)) * toGo,
+      );
+      const estimate =
+        !doing &&
+        ledger.runs.length >= SAMPLE &&
+        leftMs > 0 &&
+        leftMs < Infinity &&
+        `about ${duration(Math.ceil(leftMs / 1000) * 1000)} to go`;
+      const parts = [
+        `${plural(ledger.runs.length, 'run')} done`,
+        plural(cases.found.length, 'finding'),
+        estimate,
+        doing,
+      ];
+      const text = `${parts.filter(Boolean).join(', ')}: ${oneLine(title)}`;
+      progress.status(text);
+      // A log has no status line, and should not be without an estimate for long.
+      if (estimate && !hasEstimated && !process.stdout.isTTY) progress.line(text);
+      hasEstimated ||= Boolean(estimate);
+    },
+    found: ({ fault, symptom }) => progress.line(`${paint('bad', 'Found:')} ${oneLine(sentenceOf(fault, symptom))}`),
   };
 }
 
-/** What the command prints at its end. `hidden` has the regression specs that were kept out of `out`. */
-export function conclusion(all: Findings, out: string, hidden = new Map<Finding, string>()): string {
+/** What the command prints at its end. */
+export function conclusion(all: Findings, out: string): string {
   const findings = all.findings.map((finding, index) => {
     const { id, title, saw, fault, test, file, line, times = 5, of = 5, prove, proof } = finding;
-    const spec = hidden.get(finding) ?? (finding.spec && join(out, finding.spec));
+    const spec = finding.spec && join(out, finding.spec);
     const rows = {
-      When: fault,
+      When: saw && fault,
       Test: `${test}${file ? ` (${file}:${line})` : ''}`,
       Repeats: `${times} of ${of} runs${times < of ? ', so it is unsteady' : ''}${id ? `, id ${id}` : ''}`,
       Picture: proof && join(out, proof),
       // What is stored names no folder of this machine, and what is printed has to run on it.
       'Prove a fix': prove && withSchedule(prove, join(out, finding.schedule)),
-      'Keep a test': spec && keepCommand(finding, spec),
+      'Keep a test': spec ? keepCommand(finding, spec) : finding.noSpec,
+      'It needs': finding.specNeeds?.join(', '),
     };
     return [
       `${paint('bad', `Finding ${index + 1}:`)} ${oneLine(saw ?? title)}`,

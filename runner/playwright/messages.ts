@@ -28,6 +28,8 @@ export interface Narrowing {
   firstProject?: boolean;
   /** Only the specs with this title; of those, only the ones in this file, if it has any. */
   named?: { test: string; file?: string };
+  /** The ids of specs to leave out. */
+  without?: string[];
 }
 
 export interface ReporterSettings {
@@ -78,8 +80,6 @@ export interface Plan {
   declaresBefore: boolean;
   /** Nothing in the config starts the app, so a proof needs `--start`. */
   needsStart?: boolean;
-  /** No spec of any shard uses holdframe's `test`, but for regression specs. */
-  allPlain?: boolean;
   /** Every `redact` of the config and the selected files. */
   redact: (string | RegExp)[];
   webServer?: { reused: boolean };

@@ -72,7 +72,6 @@ export default class HoldframeReporter implements Reporter {
       loaded: true,
       selected: firsts.length,
       digest: digest(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
-      allPlain: [...this.specs.values()].every(({ plain, pinned }) => plain || pinned),
       needsStart: !firsts.some(hasOwnApp),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],

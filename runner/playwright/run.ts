@@ -12,8 +12,8 @@ import type { Narrowing, Shard, Spec } from './messages.js';
 import { crossCheck, missingRun } from './outcome.js';
 import { launch } from './process.js';
 
-/** A Playwright whose workers and browsers stay alive, and run one spec for each order. */
-export interface Pool extends Ready {
+/** The way to a Playwright that waits for orders. */
+export interface Orders extends Ready {
   plan: Plan;
   /** The run comes to `onRun` under this `repeat`. */
   order(spec: Spec, repeat: number, stem: string): void;
@@ -34,7 +34,7 @@ export interface PlaywrightCall {
   signal: AbortSignal;
   onPlan?(plan: Plan): void;
   /** With this, no spec runs unless it is ordered. */
-  onPool?(pool: Pool): void;
+  onPool?(orders: Orders): void;
   /** Called exactly once for each repeat of each planned spec. Copy its images now: the next call deletes them. */
   onRun(spec: Spec, repeat: number, record: RunRecord): void;
   /** What specs, `globalSetup` and the user's reporters print. */
@@ -56,7 +56,7 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const { shard, narrowing } = call;
   const { start: command } = call.selection;
   const invocation: Invocation = { ...call.invocation, start: command ? { command, cwd: process.cwd() } : undefined };
-  const skipPlain = invocation.command === 'prove' && !invocation.schedule;
+  const skipPlain = invocation.command === 'prove' && !call.onPool;
   const settings: ReporterSettings = {
     shard,
     narrowing,
@@ -169,8 +169,8 @@ class Listener {
     return { plan, errors };
   }
 
-  private pool(ready: Ready, reply: (command: Command) => void): Pool {
-    const order: Pool['order'] = (spec, repeat, stem) => {
+  private pool(ready: Ready, reply: (command: Command) => void): Orders {
+    const order: Orders['order'] = (spec, repeat, stem) => {
       this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
       reply({ holdframe: 'order', id: spec.id, repeat, stem });
     };
@@ -182,7 +182,7 @@ class Listener {
     learnProject(plan.configDir);
     known.learn({ redact: plan.redact });
     for (const spec of this.call.onPool ? [] : plan.specs) {
-      for (let repeat = 0; repeat < this.call.repeat; repeat++)
+      for (let repeat = 0; repeat < (spec.addedWidth ? 1 : this.call.repeat); repeat++)
         this.pending.set(`${spec.id} ${repeat}`, { spec, repeat });
     }
     this.call.onPlan?.(plan);

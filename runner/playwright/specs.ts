@@ -1,9 +1,9 @@
 import { relative, sep } from 'node:path';
 import type { FullConfig, Suite, TestCase } from '@playwright/test/reporter';
 import { browserOf } from '../../fixtures/project.js';
-import type { HoldframeOptions } from '../../fixtures/options.js';
+import { KEPT, type HoldframeOptions } from '../../fixtures/options.js';
 import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
-import { KEPT } from '../../fixtures/schedule/schedule.js';
+import { isTitled } from '../../core/trace/text.js';
 import type { Revisions } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
@@ -59,26 +59,26 @@ function unwrap(value: unknown): unknown {
 }
 
 /** The tests that a narrowing leaves. */
-export function narrow(specs: Map<TestCase, Spec>, { firstProject, named }: Narrowing = {}): TestCase[] {
-  let kept = withoutSpareWidths([...specs]);
+export function narrow(specs: Map<TestCase, Spec>, { firstProject, named, without = [] }: Narrowing = {}): TestCase[] {
+  let kept = withoutSpareWidths([...specs]).filter(([, { id }]) => !without.includes(id));
   const project = (kept.find(([, { browserName }]) => browserName === 'chromium') ?? kept[0])?.[0].parent.project();
   if (firstProject) kept = kept.filter(([test]) => test.parent.project() === project);
   if (named) {
-    kept = kept.filter(([, { titlePath }]) => [titlePath.at(-1), titlePath.join(' › ')].includes(named.test));
+    kept = kept.filter(([, { titlePath }]) => isTitled(titlePath, named.test));
     if (kept.some(([, { file }]) => file === named.file)) kept = kept.filter(([, { file }]) => file === named.file);
   }
   return kept.map(([test]) => test);
 }
 
-/** A spec needs each added width once. One that sets its own, or was written for `use.app`, has chosen its widths. */
+/** A spec needs one run at each added width. One that sets its own, or was written for `use.app`, has chosen its widths. */
 function withoutSpareWidths(specs: [TestCase, Spec][]): [TestCase, Spec][] {
   const seen = new Set<string>();
   return specs.filter(([test, { addedWidth, plain, file, titlePath, viewport }]) => {
     if (!addedWidth) return true;
-    const key = JSON.stringify([file, titlePath, viewport, test.repeatEachIndex]);
+    const key = JSON.stringify([file, titlePath, viewport]);
     const setsOwn = usesOf(test).findLastIndex((use) => 'viewport' in use) > 0;
     const hasApp = declared(test, 'app').length > 0 || declared(test, 'revisions').some(namesAddress);
-    return !setsOwn && (plain || !hasApp) && !seen.has(key) && seen.add(key);
+    return test.repeatEachIndex === 0 && !setsOwn && (plain || !hasApp) && !seen.has(key) && seen.add(key);
   });
 }
 

@@ -1,5 +1,4 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
-import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { scrub } from '../output/door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
 
@@ -11,6 +10,7 @@ export interface ProveCall {
   repeat: number;
   schedule?: string;
   reset?: string;
+  blockRemote?: boolean;
   out: string;
   shard?: Shard;
   headed?: boolean;
@@ -20,10 +20,15 @@ export interface ProveCall {
 }
 
 /** The shell command that gives the same verdicts on another machine. It leaves out the shard. */
-export function commandOf(
-  { selection, before, after, repeat, schedule, reset }: Omit<ProveCall, 'out'>,
-  clean: Scrub = scrub,
-): string {
+export function commandOf({
+  selection,
+  before,
+  after,
+  repeat,
+  schedule,
+  reset,
+  blockRemote,
+}: Omit<ProveCall, 'out'>): string {
   const { filters, config, grep, start, projects = [] } = selection;
   const flags = [
     ['--before', before && portable(before, './')],
@@ -36,8 +41,12 @@ export function commandOf(
     ['--grep', grep],
     ...projects.map((project) => ['--project', project]),
   ];
-  const words = [...filters.map((filter) => portable(filter)), ...flags.filter(([, value]) => value).flat()];
-  return ['npx holdframe prove', ...words.map((word) => quote(clean(word!)))].join(' ');
+  const words = [
+    ...filters.map((filter) => portable(filter)),
+    ...flags.filter(([, value]) => value).flat(),
+    ...(blockRemote ? ['--block-remote'] : []),
+  ];
+  return ['npx holdframe prove', ...words.map((word) => quote(scrub(word!)))].join(' ');
 }
 
 /** A command of `commandOf`, with its schedule at another path. */

@@ -1,41 +1,41 @@
 import { randomUUID } from 'node:crypto';
-import { resolve } from 'node:path';
+import type { Schedule } from '../../core/stored/schedule.js';
 import type { RunRecord } from '../../fixtures/record.js';
-import { readSchedule } from '../../fixtures/schedule/read.js';
+import { readSchedule } from '../../fixtures/play/read.js';
 import type { Side } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
 import { absoluteRevision } from '../commands/options.js';
 import { CallFailed } from '../exit.js';
 import { publish } from '../output/publish.js';
-import type { Narrowing, Plan } from '../playwright/messages.js';
-import { runPlaywright, type PlaywrightReport } from '../playwright/run.js';
+import type { Spec } from '../playwright/messages.js';
+import { Pool } from '../playwright/pool.js';
+import { runPlaywright, type PlaywrightCall, type PlaywrightReport } from '../playwright/run.js';
 import { SIDES } from '../report/specs.js';
 import { duration, OUTCOMES, plural } from '../report/wording.js';
 import type { Results } from '../results.js';
-import { scrubberFor } from '../scrub.js';
 import { Progress } from '../terminal/progress.js';
 import { oneLine, paint } from '../terminal/text.js';
 import { checkSomethingToProve, exitCodeOf } from './verdict.js';
 import { commandOf, type ProveCall } from './call.js';
 import { RunCollector } from './run-collector.js';
-
-const REPLACED = 'Each run that never reached its scheduled point was made again, alone and with no recording.';
+import { ScheduleProof } from './under-schedule.js';
 
 /** Runs the specs on both sides, writes the evidence, and returns the exit code. */
 export async function prove(call: ProveCall, signal: AbortSignal): Promise<number> {
   const schedule = call.schedule === undefined ? undefined : readSchedule(call.schedule);
-  const narrowing = schedule && { named: { test: schedule.test, file: schedule.file } };
-  return exitCodeOf(await publish(call, signal, (dir) => new Proof(call, narrowing, dir, signal).collect()));
+  return exitCodeOf(await publish(call, signal, (dir) => new Proof(call, schedule, dir, signal).collect()));
 }
 
 class Proof {
   private readonly id = randomUUID();
   private readonly progress = new Progress();
   private readonly collector: RunCollector;
+  private readonly proofs = new Map<string, ScheduleProof>();
+  private runs = { done: 0, planned: 0 };
 
   constructor(
     private readonly call: ProveCall,
-    private readonly narrowing: Narrowing | undefined,
+    private readonly schedule: Schedule | undefined,
     dir: string,
     private readonly signal: AbortSignal,
   ) {
@@ -57,7 +57,7 @@ class Proof {
       const plan = [before.plan, after.plan].find(({ loaded }) => loaded);
       if (!plan) throw new CallFailed(`Playwright's global set-up failed, so no spec ran.\n${errors.join('\n')}`);
       progress.status('Writing the evidence');
-      const command = commandOf(call, scrubberFor(plan));
+      const command = commandOf(call);
       return {
         schema: 1,
         command,
@@ -79,62 +79,57 @@ class Proof {
   }
 
   private async runSide(side: Side): Promise<PlaywrightReport> {
-    const report = await this.runSpecs(side);
-    const slowed = this.collector.slowedRuns(side);
-    if (!this.call.schedule || slowed.size === 0) return report;
-    this.progress.line(
-      'Some runs never reached their scheduled point. Making those again, alone and with no recording.',
-    );
-    const { errors } = await this.runSpecs(side, slowed);
-    return { ...report, errors: [...new Set([...report.errors, ...errors])] };
+    const { call, progress, schedule, collector } = this;
+    const { selection, shard, headed, pause, recording, reset, blockRemote, repeat } = call;
+    const revisions = { before: absoluteRevision(call.before), after: absoluteRevision(call.after) };
+    progress.status(`${side}: starting`);
+    const playwright: Omit<PlaywrightCall, 'repeat' | 'onRun'> = {
+      invocation: { id: this.id, command: 'prove', side, ...revisions, pause, recording, reset, blockRemote },
+      narrowing: {
+        named: schedule && { test: schedule.test, file: schedule.file },
+        without: collector.uselessWidths(),
+      },
+      ...{ selection, shard, headed, signal: this.signal },
+      onOutput: (text, stream) => progress.write(text, stream),
+      onPlan: ({ specs }) => {
+        this.runs = { done: 0, planned: specs.reduce((sum, { addedWidth }) => sum + (addedWidth ? 1 : repeat), 0) };
+        if (specs.length > 0)
+          progress.line(`Running ${side}: ${plural(specs.length, 'scenario')}, ${plural(this.runs.planned, 'run')}`);
+      },
+    };
+    if (!schedule) return runPlaywright({ ...playwright, repeat, onRun: (...run) => this.add(side, ...run) });
+
+    const pool = new Pool();
+    try {
+      const { plan, testDirs } = await pool.start(playwright);
+      // An added width is only evidence, of a proof that holds at the project's own.
+      let holds = true;
+      for (const spec of testDirs
+        ? plan.specs.toSorted((a, b) => Number(a.addedWidth ?? 0) - Number(b.addedWidth ?? 0))
+        : []) {
+        if (spec.addedWidth && !holds) continue;
+        const proof = this.proofs.get(spec.id) ?? new ScheduleProof(schedule, spec, repeat);
+        this.proofs.set(spec.id, proof);
+        const records = await proof[side](pool);
+        records.forEach((record, index) => this.add(side, spec, index, record));
+        holds &&=
+          spec.addedWidth ??
+          records.every(({ outcome }) => outcome === (side === 'before' ? 'check-failed' : 'passed'));
+      }
+      return (await pool.close())!;
+    } finally {
+      // Whatever ended it has been thrown already.
+      await pool.close().catch(() => {});
+    }
   }
 
-  /** With `again`, its runs take the place of those repeats of those specs. */
-  private runSpecs(side: Side, again?: Map<string, number[]>): Promise<PlaywrightReport> {
-    const { call, progress } = this;
-    const { shard, headed, pause } = call;
-    const selection = again ? { ...call.selection, workers: '1' } : call.selection;
-    const repeat = again ? Math.max(...[...again.values()].map(({ length }) => length)) : call.repeat;
-    const revisions = { before: absoluteRevision(call.before), after: absoluteRevision(call.after) };
-    let plan: Plan;
-    let done = 0;
-    const count = (): string => `${done}/${plan.specs.length * repeat}`;
-    progress.status(`${side}: starting`);
-    return runPlaywright({
-      invocation: {
-        id: this.id,
-        command: 'prove',
-        side,
-        ...revisions,
-        pause,
-        recording: again ? false : call.recording,
-        reset: call.reset,
-        schedule: call.schedule && resolve(call.schedule),
-      },
-      narrowing: this.narrowing,
-      selection,
-      repeat,
-      shard,
-      headed,
-      signal: this.signal,
-      onOutput: (text, stream) => progress.write(text, stream),
-      onPlan: (planned) => {
-        plan = planned;
-        if (plan.specs.length === 0) return;
-        progress.line(`Running ${side}: ${plural(plan.specs.length, 'scenario')}, ${plural(repeat, 'run')} each`);
-        progress.status(`${side}: ${count()} runs`);
-      },
-      onRun: (spec, index, record) => {
-        done++;
-        const place = again ? again.get(spec.id)?.[index] : index;
-        if (place === undefined) return;
-        const noted = again ? { ...record, notes: [...(record.notes ?? []), REPLACED] } : record;
-        const { project, titlePath } = this.collector.add(side, plan, spec, place, noted);
-        const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
-        progress.line(`  ${side} ${count()}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);
-        progress.status(`${side}: ${count()} runs`);
-      },
-    });
+  private add(side: Side, spec: Spec, repeat: number, record: RunRecord): void {
+    const { progress, runs } = this;
+    const count = `${++runs.done}/${runs.planned}`;
+    const { project, titlePath } = this.collector.add(side, spec, repeat, record);
+    const name = oneLine([project, ...titlePath].filter(Boolean).join(' › '));
+    progress.line(`  ${side} ${count}  ${outcomeOf(record)}  ${name}${detailOf(record)}`);
+    progress.status(`${side}: ${count} runs`);
   }
 }
 

@@ -28,12 +28,12 @@ export function warningsOf(verdict: Verdict, runs: Runs, { webServer }: Pick<Pla
 }
 
 /** What a verdict that holds does not show. */
-export function notesOf(verdict: Verdict, { before, after }: Runs): string[] {
+export function notesOf(verdict: Verdict, { before, after }: Runs, isAddedWidth = false): string[] {
   const notes: string[] = [];
   if (verdict === 'proven' && !stagesFault([...before, ...after])) {
     notes.push('No race was staged: the spec has no fault, so this shows only that the revisions differ.');
   }
-  if ((verdict === 'proven' || verdict === 'guarded') && before.length === 1) {
+  if ((verdict === 'proven' || verdict === 'guarded') && before.length === 1 && !isAddedWidth) {
     notes.push('Each side ran once (--repeat 1), so luck and left-over state are not ruled out.');
   }
   return notes;

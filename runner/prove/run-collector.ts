@@ -1,12 +1,11 @@
 import { whyBroken, type Judged } from '../../fixtures/evidence/broken.js';
 import { faultsIn } from '../../fixtures/evidence/faults.js';
 import type { RunRecord } from '../../fixtures/record.js';
-import { NEVER_REACHED } from '../../fixtures/schedule/wording.js';
 import type { RevisionInfo, Side } from '../../server/process/config.js';
 import { writeDiffs } from '../output/diff.js';
 import { slug } from '../output/paths.js';
 import { storeRun, type StoredRun } from '../output/store-run.js';
-import type { Plan, Spec } from '../playwright/messages.js';
+import type { Spec } from '../playwright/messages.js';
 import type { PlaywrightReport } from '../playwright/run.js';
 import { SIDES } from '../report/specs.js';
 import type { RunResult, Scenario, SideResult } from '../results.js';
@@ -17,8 +16,6 @@ type Named = Pick<Scenario, 'title' | 'titlePath' | 'file' | 'line' | 'project' 
 
 interface KeptRun extends StoredRun {
   notes: string[];
-  /** Some fault took effect. */
-  faulted: boolean;
   /** Absent where the run was skipped, or is broken by itself. */
   judged?: Judged;
 }
@@ -38,7 +35,7 @@ export class RunCollector {
   constructor(private readonly dir: string) {}
 
   /** Returns the spec's names as the evidence has them. */
-  add(side: Side, _plan: Plan, spec: Spec, repeat: number, record: RunRecord): Named {
+  add(side: Side, spec: Spec, repeat: number, record: RunRecord): Named {
     const entry = this.entries.get(spec.id) ?? newEntry(spec, record);
     this.entries.set(spec.id, entry);
     entry.named.viewport = record.viewport ?? entry.named.viewport;
@@ -49,7 +46,6 @@ export class RunCollector {
     entry.runs[side][repeat] = {
       ...storeRun(this.dir, `${entry.folder}/${side}-${repeat + 1}`, record),
       notes,
-      faulted: faults.length > 0,
       judged: sound ? { checks, facts, timeline: faults } : undefined,
     };
     return entry.named;
@@ -59,22 +55,11 @@ export class RunCollector {
     return [...this.entries.values()].flatMap(({ runs }) => runs[side].flatMap(({ result }) => result));
   }
 
-  /**
-   * For each spec, the repeats that may have been too slow for their scheduled point. A recording and other workers slow
-   * a page, which may then never send a request. No fault happened in such a run, so to replace it hides nothing.
-   */
-  slowedRuns(side: Side): Map<string, number[]> {
-    const missed = ({ faulted, result: { reason, checks } }: KeptRun): boolean =>
-      !faulted && Boolean(reason?.startsWith(NEVER_REACHED)) && checks.every(({ passed }) => passed);
-    return new Map(
-      [...this.entries].flatMap(([id, { runs }]) => {
-        const own = runs[side];
-        const repeats = own.flatMap((run, repeat) => (missed(run) ? [repeat] : []));
-        const isReachable = own.some(({ judged }) => judged) || own.every(({ result }) => result.recording);
-        const restIsSound = own.every((run) => run.judged ?? missed(run));
-        return repeats.length > 0 && isReachable && restIsSound ? [[id, repeats]] : [];
-      }),
-    );
+  /** The ids of the specs at added widths that do not work there. */
+  uselessWidths(): string[] {
+    const isUseless = ({ named, runs }: Entry): boolean =>
+      named.addedWidth === true && runs.before.some(({ judged }) => !judged);
+    return [...this.entries].flatMap(([id, entry]) => (isUseless(entry) ? id : []));
   }
 
   /** With no `reports` the call was interrupted, and only a scenario that has all its runs gets a verdict. */
@@ -85,7 +70,7 @@ export class RunCollector {
       const kept = bySide((side) => entry.runs[side].filter(Boolean));
       const finished = kept.before.length + kept.after.length;
       const judged = bySide((side) => kept[side].flatMap((run) => run.judged ?? []));
-      const whole = reports !== undefined || finished === 2 * repeat;
+      const whole = reports !== undefined || finished === 2 * (entry.named.addedWidth ? 1 : repeat);
       if (whole && judged.before.length + judged.after.length === finished) compare(kept, judged);
 
       const { before, after } = bySide((side) => sideOf(entry, kept[side], side, reports?.[side]));
@@ -95,7 +80,7 @@ export class RunCollector {
       const recorded = [...kept.before, ...kept.after].flatMap(({ warnings }) => warnings);
       const warnings = [...new Set([...warningsOf(verdict, judged, reports?.before.plan ?? {}), ...recorded])];
       const told = SIDES.flatMap((side) => kept[side].flatMap((run) => run.notes.map((note) => `${side}: ${note}`)));
-      const notes = [...new Set([...told, ...notesOf(verdict, judged)])];
+      const notes = [...new Set([...told, ...notesOf(verdict, judged, entry.named.addedWidth)])];
       const diffs = await writeDiffs(this.dir, entry.folder, before.runs, after.runs);
       scenarios.push({ ...entry.named, verdict, reason, warnings, notes, before, after, diffs });
     }
@@ -142,6 +127,8 @@ function sideOf(entry: Entry, kept: KeptRun[], side: Side, report: PlaywrightRep
   const revision = entry.revisions[side] ?? { label: '' };
   if (kept.length > 0) return { revision, runs: kept.map(({ result }) => result) };
   if (!report) return { revision, runs: [{ outcome: 'skipped', reason: 'interrupted', checks: [], shots: [] }] };
+  if (entry.named.addedWidth)
+    return { revision, runs: [{ outcome: 'skipped', reason: 'of no use at this width', checks: [], shots: [] }] };
   const reason = report.plan.loaded
     ? 'The spec exists on the other side only. Its title must not depend on the time, on chance or on the app.'
     : `It never ran. ${report.errors[0]}`;

@@ -1,20 +1,24 @@
-import { FAULTS } from '../../fixtures/schedule/faults/index.js';
-import type { Step } from '../../fixtures/schedule/schedule.js';
-import { UNTIL } from '../../fixtures/schedule/step.js';
+import type { Step } from '../../core/faults/index.js';
+import { eventsOf, type Trace } from '../../core/trace/trace.js';
 import { show } from '../../server/model/match/match.js';
 
-/** The barriers that stage these steps, for the user to put around their journey. */
-export function barrierCode(steps: Step[]): string {
+/** The moves that a run of these steps made, for the user to put around their own test. */
+export function barrierCode(steps: Step[], trace: Trace): string {
+  const actions = eventsOf(trace, 'action');
   const nameOf = (index: number): string => (steps.length > 1 ? `held${index + 1}` : 'held');
-  const staging = steps.flatMap((step, index) => {
-    const idle = `gateway.idle({ quietMs: ${step.until?.quietMs ?? UNTIL.quietMs} })`;
-    return FAULTS[step.action].code({ held: nameOf(index), idle }, step);
+  const armed = steps.flatMap((step, index) => {
+    const told = actions[(step.afterAction ?? step.beforeAction ?? 0) - 1]?.told.replace(/\s/g, ' ');
+    const where = told && (step.at.nth ?? 1) + (step.afterAction ?? 2) > 2 ? ` // Just before the user ${told}.` : '';
+    return `const ${nameOf(index)} = gateway.${arming(step)};${where}`;
   });
+  const moves = eventsOf(trace, 'fault')
+    .sort((a, b) => a.releasedMs - b.releasedMs)
+    .flatMap(({ step, moves: own }) => own.map((move) => move.replace(/^await held\./, `await ${nameOf(step)}.`)));
   return [
-    ...steps.map((step, index) => `const ${nameOf(index)} = gateway.${arming(step)};`),
-    '// The journey, up to the action that leads to this traffic.',
-    ...staging.map((line) => (line.startsWith('//') ? line : `await ${line};`)),
-    '// The rest of the journey, and its checks.',
+    ...armed,
+    '// The test, up to the action that leads to this traffic.',
+    ...moves,
+    '// The rest of the test, and its checks.',
   ].join('\n');
 }
 

@@ -1,12 +1,12 @@
-import type { Claim } from '../../fixtures/oracles/index.js';
-import type { Step } from '../../fixtures/schedule/schedule.js';
-import { UNTIL } from '../../fixtures/schedule/step.js';
-import type { Trial } from '../../fixtures/schedule/trial.js';
-import { firstFailure } from '../report/specs.js';
-import { classify, COMPARING, type Symptom } from './classify.js';
-import type { Journey } from './journey.js';
-import { keyOf } from './points.js';
-import type { Runner, Seen } from './runs.js';
+// From a run that went wrong to the fewest steps that make it go wrong every time.
+import { longer, type Step } from '../../core/faults/index.js';
+import { signOf, type Symptom } from '../../core/plan/identity.js';
+import { prolonging } from '../../core/plan/tries.js';
+import { claimOf, failsClaim, type Claim } from '../../core/properties/claim.js';
+import { eventsOf, groupBy } from '../../core/trace/trace.js';
+import type { Trial } from '../../fixtures/play/trial.js';
+import type { Seen } from '../playwright/pool.js';
+import { isViolation, lingerOf, type Experiment, type Reading } from './experiment.js';
 
 export const CONFIRMATIONS = 5;
 
@@ -16,113 +16,128 @@ const FIRST_TRIES = 2;
 /** A bad state that is on screen for less than this can fall between two paints, as it does on a busy machine. */
 const BRIEF_MS = 200;
 
-/** How many deliveries `prolong` tries, at one run each. */
-const PROLONG_TRIES = 8;
+/** Chance can look like a race that strikes only sometimes, so that needs this many more calm runs. */
+const MORE_CONTROLS = 3;
 
-/** A run that failed once. */
-export interface Suspect extends Symptom {
-  journey: Journey;
+export interface Suspect {
   steps: Step[];
-  /** Its number among the scheduled runs. */
-  run: number;
-  claim?: Claim;
+  reading: Reading;
+  symptom: Symptom;
 }
 
-export interface Confirmation {
-  steps: Step[];
-  /** How many of how many repeats failed in the same way. */
+export interface Confirmation extends Suspect {
+  claim?: Claim;
+  /** How many of how many repeats failed in the same way. `reading` is of one of those, if there is any. */
   times: number;
   of: number;
-  /** One of those. */
-  failing?: Seen;
+  /** A run in which the user does the same, with no fault. */
+  control?: Seen;
 }
 
-/** Runs exactly what the schedule file would hold. */
-export function replay(runner: Runner, suspect: Suspect, steps: Step[], more?: Partial<Trial>): Promise<Seen> {
-  const { journey } = suspect;
-  return runner.run(journey.order({ ...journey.script(steps, suspect), ...more }));
-}
+/** Drops steps for as long as the run goes wrong in one of the same ways. */
+export async function narrow(
+  experiment: Experiment,
+  suspect: Suspect,
+  isWanted: (symptom: Symptom) => boolean,
+): Promise<Suspect> {
+  const { reading, symptom } = suspect;
+  const signs = new Set(reading.symptoms.filter(isWanted).map(signOf));
+  const wrongMs = isViolation(symptom) ? Math.max(symptom.atMs, reading.untilMs) : reading.untilMs;
+  const begun = eventsOf(reading.trace, 'fault').filter(
+    ({ atMs }) => atMs <= wrongMs + (isViolation(symptom) ? (symptom.durationMs ?? 0) : 0),
+  );
+  let best = { ...suspect, steps: suspect.steps.filter((_, index) => begun.some(({ step }) => step === index)) };
 
-/** In a schedule, a page error or a claim is a check, and must be the first failure. */
-export function reproduces(seen: Seen, { journey, check }: Suspect, steps: Step[]): boolean {
-  const reading = classify(seen, steps, journey);
-  return seen.result.outcome === 'check-failed' && reading.kind === 'failed' && reading.check === check;
-}
-
-/** Learns what the test does for a user who is in no hurry. Whatever goes wrong then is not a fault's doing. */
-export async function trySlowUser(runner: Runner, journey: Journey): Promise<void> {
-  const trial: Trial = { ...journey.script([]), slow: true, observe: 'baseline', linger: true };
-  const { result, notes } = await runner.run(journey.order(trial));
-  const failure = notes?.observation?.failure;
-  journey.fleeting = [...(notes?.missed ?? []), ...(failure?.location ? [failure.location] : [])];
-  if (result.outcome === 'passed') journey.learn(notes?.observation);
-  else if (failure) journey.distrust(COMPARING, `The test has to be quick, or it fails at ${failure.location}.`);
-}
-
-/** Drops steps, one at a time, for as long as the same check fails. */
-export async function shrink(runner: Runner, suspect: Suspect): Promise<Suspect> {
-  const { steps } = suspect;
-  if (steps.length === 1) return suspect;
-  const shorter = steps.map((_, index) => steps.toSpliced(index, 1));
-  const seen = await Promise.all(shorter.map((fewer) => replay(runner, suspect, fewer)));
-  const enough = shorter.find((fewer, index) => reproduces(seen[index]!, suspect, fewer));
-  return enough ? shrink(runner, { ...suspect, steps: enough }) : suspect;
-}
-
-/**
- * Repeats a failure, and looks for steps that make it surer. A brief bad frame can be caught five times by luck, so
- * steps that make it last are preferred. Failing that, longer holds may settle what timing decided.
- */
-export async function steadiest(runner: Runner, suspect: Suspect): Promise<Confirmation> {
-  let best = await repeat(runner, suspect, suspect.steps);
-  const lasting = best.failing && isBrief(best.failing) && (await prolong(runner, suspect, best.failing));
-  const consider = async (steps: Step[]): Promise<void> => {
-    const other = await repeat(runner, suspect, steps);
-    if (other.times === CONFIRMATIONS || other.times > best.times) best = other;
+  const isEnough = async (steps: Step[]): Promise<boolean> => {
+    let tried = await experiment.play(steps);
+    if (tried.kind === 'failed' && !experiment.hasVariant(steps)) tried = await experiment.settle(tried, steps);
+    const same = tried.symptoms.filter((one) => signs.has(signOf(one)));
+    if (same.length > 0) best = { steps, reading: tried, symptom: same[0]! };
+    return same.length > 0;
   };
-  if (lasting) await consider(lasting);
-  if (best.times > 1 && best.times < CONFIRMATIONS) await consider(best.steps.map(longer));
+  // The last action before it went wrong is the likeliest, and one step of that.
+  const reduce = async (parts: Step[][]): Promise<void> => {
+    if (parts.length < 2) return;
+    const half = parts.length >> 1;
+    const fewer =
+      parts.length <= 3
+        ? parts.map((part) => [part]).reverse()
+        : [parts.slice(-1), parts.slice(half), parts.slice(0, half)];
+    const butOne = parts.length > 2 && parts.length <= 4 ? parts.map((_, index) => parts.toSpliced(index, 1)) : [];
+    for (const some of [...fewer, ...butOne]) if (await isEnough(some.flat())) return reduce(some);
+  };
+  await reduce([...groupBy(best.steps, ({ afterAction, beforeAction }) => afterAction ?? beforeAction).values()]);
+  await reduce(best.steps.map((step) => [step]));
   return best;
 }
 
-async function repeat(runner: Runner, suspect: Suspect, steps: Step[]): Promise<Confirmation> {
-  const times = (count: number, recorded?: boolean): Promise<Seen[]> =>
-    Promise.all(Array.from({ length: count }, () => replay(runner, suspect, steps, { recorded })));
-  const fails = (seen: Seen): boolean => reproduces(seen, suspect, steps);
-  // A recording slows the page, which may then never send what a step waits for.
-  const reached = async (seen: Seen): Promise<Seen> =>
-    classify(seen, steps, suspect.journey).kind === 'unreached' ? replay(runner, suspect, steps) : seen;
-  const runs = await Promise.all((await times(FIRST_TRIES, true)).map(reached));
-  if (runs.some(fails)) runs.push(...(await times(CONFIRMATIONS - FIRST_TRIES)));
-  const failing = runs.filter(fails);
-  const withFrame = failing.find(({ result }) => result.checks.some(({ badFrame }) => badFrame?.path));
-  return { steps, times: failing.length, of: runs.length, failing: withFrame ?? failing[0] };
+/** Repeats a failure, looks for steps that make it surer, and sees that calm runs still do not explain it. */
+export async function confirm(experiment: Experiment, suspect: Suspect): Promise<Confirmation> {
+  const { steps, reading, symptom } = suspect;
+  const { atMs = 0, durationMs = Infinity } = isViolation(symptom) ? symptom : {};
+  // A brief bad frame can be caught five times by luck, so steps that make it last are preferred.
+  const second =
+    durationMs < BRIEF_MS && prolonging(reading.trace, experiment.calm.traces, steps, atMs, atMs + durationMs);
+  const isNew =
+    second &&
+    !steps.some(
+      ({ at, afterAction }) => JSON.stringify([at, afterAction]) === JSON.stringify([second.at, second.afterAction]),
+    );
+  let best = isNew ? await repeat(experiment, { ...suspect, steps: [...steps, second] }) : undefined;
+  const consider = async (other: Step[]): Promise<Repeats> => {
+    const tried = await repeat(experiment, { ...suspect, steps: other });
+    return tried.failing.length > (best?.failing.length ?? -1) ? tried : best!;
+  };
+  if (best?.failing.length !== CONFIRMATIONS) best = await consider(steps);
+  if (best.failing.length > 1 && best.failing.length < CONFIRMATIONS) best = await consider(best.steps.map(longer));
+  if (2 * best.failing.length < CONFIRMATIONS) return { ...suspect, times: best.failing.length, of: best.of };
+
+  const calmly = (more: Partial<Trial>): Promise<Seen> =>
+    experiment.addVariant(best.steps, more).then((seen) => seen ?? experiment.addControl(more));
+  const control = await calmly({ recorded: true });
+  for (let left = best.failing.length < CONFIRMATIONS ? MORE_CONTROLS : 0; left > 0; left--)
+    await calmly({ linger: lingerOf(best.failing[0]!) });
+  const failing = best.failing
+    .map(({ seen }) => experiment.read(seen, best.steps))
+    .filter((one) => shows(one, symptom));
+  const shown = failing.find(({ seen }) => seen.record.recording) ?? failing[0] ?? reading;
+  return { ...best, reading: shown, symptom: shows(shown, symptom) ?? symptom, times: failing.length, control };
 }
 
-function isBrief({ result }: Seen): boolean {
-  const { badFrame, seen } = firstFailure(result) ?? {};
-  return ((badFrame ?? seen)?.durationMs ?? Infinity) < BRIEF_MS;
+interface Repeats extends Pick<Confirmation, 'steps' | 'claim' | 'of'> {
+  failing: Reading[];
 }
 
-/** Adds a delay in the page's recovery that keeps a brief bad frame on screen, if one does. */
-async function prolong(runner: Runner, suspect: Suspect, failing: Seen): Promise<Step[] | undefined> {
-  const { journey, steps } = suspect;
-  const tries = journey.namer
-    .novel(failing.notes!)
-    .filter((point) => point.kind === 'response' && point.ofPage && !steps.some((step) => keyOf(step) === keyOf(point)))
-    .sort((a, b) => Number(a.polled) - Number(b.polled))
-    .slice(0, PROLONG_TRIES)
-    .map(({ kind, at }): Step[] => [...steps, { action: 'delay', kind, at, until: steps[0]!.until }]);
-  while (tries.length > 0) {
-    const some = tries.splice(0, runner.workers);
-    const seen = await Promise.all(some.map((more) => replay(runner, suspect, more)));
-    const lasting = some.find((more, index) => reproduces(seen[index]!, suspect, more) && !isBrief(seen[index]!));
-    if (lasting) return lasting;
-  }
-  return undefined;
+function shows({ symptoms }: Reading, symptom: Symptom): Symptom | undefined {
+  return symptoms.find((one) => signOf(one) === signOf(symptom));
 }
 
-function longer(step: Step): Step {
-  const { quietMs, maxMs } = { ...UNTIL, ...step.until };
-  return { ...step, until: { quietMs: 3 * quietMs, maxMs: maxMs + 2 * quietMs } };
+/** Of the ways in which a run shows one symptom, one that a kept test can tell from a calm run by itself. */
+export function claimFor(experiment: Experiment, { steps, reading, symptom }: Suspect): Claim | undefined {
+  if (!isViolation(symptom)) return undefined;
+  const calm = experiment.calmFor(steps).flatMap(({ traces }) => traces);
+  const same = [symptom, ...reading.symptoms.filter(isViolation)].filter((one) => signOf(one) === signOf(symptom));
+  const claims = same.slice(0, 6).map((one) => claimOf(one, reading.trace, calm));
+  return claims.find((claim) => failsClaim(claim, reading.trace) && !failsClaim(claim, calm[0] ?? [])) ?? claims[0];
+}
+
+/** Runs exactly what the schedule file would hold. */
+async function repeat(experiment: Experiment, suspect: Suspect): Promise<Repeats> {
+  const { steps, symptom } = suspect;
+  const claim = claimFor(experiment, suspect);
+  const once = async (recorded: boolean): Promise<Reading> => {
+    const reading = await experiment.play(
+      steps,
+      claim ? { claim, recorded } : { oracles: undefined, calm: undefined, recorded },
+    );
+    // A recording slows the page, which may then never send what a step waits for.
+    return recorded && reading.seen.notes?.missed.length ? once(false) : reading;
+  };
+  const times = (count: number, recorded: boolean): Promise<Reading[]> =>
+    Promise.all(Array.from({ length: count }, () => once(recorded)));
+  const fails = (one: Reading): boolean =>
+    one.seen.record.outcome === 'check-failed' && shows(one, symptom) !== undefined;
+  const readings = await times(FIRST_TRIES, true);
+  if (readings.some(fails)) readings.push(...(await times(CONFIRMATIONS - FIRST_TRIES, false)));
+  return { steps, claim, failing: readings.filter(fails), of: readings.length };
 }

@@ -1,25 +1,25 @@
-import type { OracleName } from '../../fixtures/oracles/index.js';
-import type { Fault, Step } from '../../fixtures/schedule/schedule.js';
+import type { FaultName, Step } from '../../core/faults/index.js';
+import type { Oracle } from '../../core/properties/violation.js';
 import type { RevisionInfo } from '../../server/process/config.js';
 import type { Shard } from '../playwright/messages.js';
 import type { RunResult } from '../results.js';
-import type { Reading } from './classify.js';
+import type { Reading } from './experiment.js';
 
 /** The format of `findings.json`. Every path in it is relative to its folder. The first release had no optional list. */
 export interface Findings {
   schema: 1;
   /** The scheduled runs of the search, which the budget bounds. */
   runs: number;
-  /** With the baselines, and the runs that shrank and confirmed. */
+  /** With the calm runs, and the runs that shrank and confirmed. */
   allRuns: number;
   /** A point is one fault at one delivery. `equivalent` ones were left out, and are not in `total`. */
   points: { total: number; tried: number; unreached: number; equivalent?: number };
   /** Schedules of more than one step. */
   deeper: { total: number; tried: number };
   discarded: number;
-  faults: Fault[];
-  untriedFaults: Fault[];
-  oracles?: OracleName[];
+  faults: FaultName[];
+  untriedFaults: FaultName[];
+  oracles?: Oracle[];
   depth: number;
   seed: number;
   revision?: RevisionInfo;
@@ -28,8 +28,14 @@ export interface Findings {
   /** Why it ended with something untried. */
   stopped?: 'budget' | 'time' | 'first' | 'interrupted' | 'error';
   journeys: { test: string; file: string; project: string; immediate?: string[] }[];
-  /** How many tests it never came to. */
+  /** How many tests had all of their first pass. Default: all of `journeys`. */
+  searchedTests?: number;
+  /** How many tests it never came to, or left before their first pass was over. */
   untriedTests?: number;
+  /** How many tests skip themselves. */
+  selfSkipped?: number;
+  /** The accepted ids that no finding had. */
+  unmatched?: string[];
   findings: Finding[];
   /** Findings that the project has accepted. */
   accepted?: Aside[];
@@ -51,7 +57,7 @@ export interface Finding {
   /** The two halves of `title`, where an oracle found it. */
   fault?: string;
   saw?: string;
-  oracle?: OracleName;
+  oracle?: Oracle;
   test: string;
   file?: string;
   line?: number;
@@ -65,6 +71,10 @@ export interface Finding {
   prove?: string;
   /** A regression spec, for the folder of `file`. */
   spec?: string;
+  /** The environment variables that it reads its secrets from. */
+  specNeeds?: string[];
+  /** Why there is none. */
+  noSpec?: string;
   proof?: string;
   films?: string[];
   code: string;

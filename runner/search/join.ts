@@ -1,7 +1,6 @@
 import type { Finding, Findings } from './findings.js';
-import { isSameFinding } from './identity.js';
 
-/** The shards of one search, as if it had been one. A cause that several of them found is one finding. */
+/** The shards of one search, as if it had been one. A symptom that several of them found is one finding. */
 export function joinFindings(parts: Findings[]): Findings {
   const sum = (count: (part: Findings) => number | undefined): number =>
     parts.reduce((total, part) => total + (count(part) ?? 0), 0);
@@ -12,8 +11,8 @@ export function joinFindings(parts: Findings[]): Findings {
   const findings: Finding[] = [];
   const steadiestFirst = all((part) => part.findings).sort((a, b) => (b.times ?? 5) - (a.times ?? 5));
   for (const finding of steadiestFirst) {
-    const { id, oracle, fault, title, test, alike } = finding;
-    const known = findings.find((one) => id && one.id && isSameFinding(id, one.id, Boolean(oracle && one.oracle)));
+    const { id, fault, title, test, alike } = finding;
+    const known = findings.find((one) => id && id.split('-')[0] === one.id?.split('-')[0]);
     if (known) known.alike.push(`${fault ?? title} in "${test}"`, ...alike);
     else findings.push(finding);
   }
@@ -34,6 +33,9 @@ export function joinFindings(parts: Findings[]): Findings {
     stopped: parts.find(({ stopped }) => stopped)?.stopped,
     journeys: all((part) => part.journeys),
     untriedTests: sum((part) => part.untriedTests),
+    searchedTests: sum((part) => part.searchedTests ?? part.journeys.length),
+    selfSkipped: sum((part) => part.selfSkipped),
+    unmatched: parts[0]!.unmatched?.filter((id) => parts.every(({ unmatched }) => unmatched?.includes(id))),
     findings,
     accepted: all((part) => part.accepted),
     unconfirmed: all((part) => part.unconfirmed),

@@ -1,169 +1,298 @@
-import { runBaselines, type Skipped } from './baselines.js';
-import { classify, type Reading } from './classify.js';
-import { isSameFinding } from './identity.js';
-import { Journey, type Named } from './journey.js';
-import { Plan, type Candidate } from './plan.js';
-import type { Runner, Seen } from './runs.js';
+import { FAULTS, isHarsh, stepsInWords, type FaultName, type Step } from '../../core/faults/index.js';
+import { batchesOf, renamed, secondSteps, takeRun, type Batch, type Planning } from '../../core/plan/tries.js';
+import { eventsOf } from '../../core/trace/trace.js';
+import { hasDevTools } from '../../fixtures/browser/index.js';
+import { HoldframeError } from '../../server/model/errors.js';
+import { digest } from '../../server/system/paths.js';
+import type { Spec } from '../playwright/messages.js';
+import type { Runner } from '../playwright/pool.js';
+import { begin, causeOf, RESET_HINT, writesElsewhere } from './begin.js';
+import { Cases, type Case } from './cases.js';
+import { Experiment, passed, type Reading } from './experiment.js';
+import type { Aside, Findings } from './findings.js';
+import { Ledger } from './ledger.js';
+import { inOrder, type Single } from './order.js';
 import type { Settings } from './settings.js';
-import { isFinal, Suspects, type Case } from './suspects.js';
 
-/** Each run is chosen this many runs ahead, so that the plan depends on neither the workers nor their timing. */
-const LOOK_AHEAD = 12;
+export interface Test {
+  spec: Spec;
+  /** What a schedule calls it. */
+  title: string;
+  /** Set once it has passed with no fault. */
+  experiment?: Experiment;
+  /** Why it is not searched, or no further. */
+  skipped?: string;
+  /** The spec itself says to skip it. */
+  marked?: boolean;
+  /** It has had its first pass. */
+  done?: boolean;
+}
 
-/** Against the clock, tests are taken on this many at a time, and only their likeliest points come before the next. */
-const WAVE = 10;
-const FIRST_RANKS = 1.6;
-
-export interface Attempt {
-  run: number;
-  candidate: Candidate;
-  reading: Reading;
+/** What a search keeps for the next call. */
+export interface Kept {
+  /** The digests of the batches that need no trying again. */
+  settled: Set<string>;
+  cases: Case<unknown>[];
+  /** For each test, the groups that have differed from run to run before it did anything. */
+  noisy: Record<string, string[]>;
 }
 
 /** What a search tells as it goes. */
 export interface Listener {
-  planned?(): void;
-  attempted?(attempt: Attempt): void;
-  /** With no number, it has finished. */
-  confirming?(run?: number): void;
+  began?(test: Test): void;
+  /** It has made a run, or begun to look into one. */
+  moved?(test: Test, doing?: string): void;
   found?(found: Case): void;
 }
 
-interface Slot {
-  candidate: Candidate;
-  seen?: Promise<Seen>;
-  retry?: boolean;
-}
+/** Ends all work on a test from wherever it is. */
+class Stop extends Error {}
+
+/** A batch that a person could not get past as a whole is tried in parts, if it has no more than this many. */
+const MOST_PARTS = 6;
 
 /** The runs of one call. Whatever stops it, its fields tell how far it got. */
 export class Search {
-  readonly attempts: Attempt[] = [];
-  readonly journeys: Journey[] = [];
-  readonly skipped: Skipped[] = [];
-  readonly plan: Plan;
-  readonly suspects: Suspects;
+  readonly ledger = new Ledger();
+  readonly cases: Cases;
+  /** Faults that could not happen here, and why. */
+  readonly leftOut = new Map<string, Aside>();
   /** Why it ended with something untried. */
-  stopped?: 'budget' | 'time' | 'first';
-  /** The scheduled runs that this call has started, and not taken from an earlier one. */
-  started = 0;
-  private readonly queue: Slot[] = [];
-  private running = 0;
-  /** Runs that have failed, and are yet to be looked into. Nothing new starts meanwhile. */
-  private readonly alarms = new Set<Slot>();
+  stopped?: Findings['stopped'];
+  private readonly claimed = new Set<string>();
+  private readonly suite: Planning['suite'] = [];
+  private readonly idleTimers = new Set<number>();
+  private readonly singles: Single<Test>[] = [];
+  private readonly runner: Runner;
+  private started = 0;
 
   constructor(
-    /** The tests that have not had their baselines. */
-    readonly waiting: Named[],
+    readonly tests: Test[],
     readonly settings: Settings,
-    private readonly runner: Runner,
+    runner: Runner,
+    readonly kept: Kept,
     private readonly listener: Listener = {},
   ) {
-    this.plan = new Plan(settings.depth, settings.seed);
-    this.suspects = new Suspects(runner);
-  }
-
-  /** How many schedules are known and untried. */
-  get left(): number {
-    return this.plan.left + this.queue.length;
-  }
-
-  /** The note under which it was accepted, if it was. */
-  acceptance({ id, claim }: Case): string | undefined {
-    return Object.entries(this.settings.accepted).find(([known]) => isSameFinding(id, known, Boolean(claim)))?.[1];
+    this.cases = new Cases(settings, kept.cases, (found) => listener.found?.(found));
+    this.runner = {
+      workers: runner.workers,
+      run: async (spec, trial) => {
+        if (performance.now() >= settings.deadlineMs) this.stopped ??= 'time';
+        const test = tests.find((one) => one.spec === spec)!;
+        // The evidence of a first finding is still gathered.
+        if (test.skipped !== undefined || this.stopped === 'time' || (this.stopped === 'first' && !trial.viewport))
+          throw new Stop();
+        const seen = await runner.run(spec, trial);
+        const hosts = seen.notes?.remoteWrites ?? [];
+        if (hosts.length > 0 && !settings.allowRemote) test.skipped = writesElsewhere(hosts);
+        return seen;
+      },
+    };
   }
 
   async run(): Promise<void> {
-    const { queue, waiting } = this;
-    while (!this.stopped) {
-      while (queue.length < Math.max(LOOK_AHEAD, 2 * this.runner.workers)) {
-        const candidate = this.plan.take(waiting.length > 0 ? FIRST_RANKS : undefined);
-        if (!candidate) break;
-        queue.push({ candidate });
-      }
-      this.start();
-      const [next] = queue;
-      if (!next && waiting.length === 0) return;
-      if (!next) await this.takeOnTests();
-      else if (next.seen) await this.read(next);
-      else if (this.suspects.givenUp.has(next.candidate.journey)) queue.shift();
-      else this.stopped = this.isLate() ? 'time' : 'budget';
-    }
-  }
-
-  private isLate(): boolean {
-    return performance.now() >= this.settings.deadlineMs;
-  }
-
-  private async takeOnTests(): Promise<void> {
-    const wave = this.waiting.slice(0, this.settings.deadlineMs === Infinity ? undefined : WAVE);
-    const results = await runBaselines(this.runner, wave, this.settings, () => this.isLate());
-    for (const result of results) {
-      this.waiting.splice(
-        this.waiting.findIndex(({ spec }) => spec === result.spec),
-        1,
+    const { tests, singles, settings } = this;
+    const mild = settings.faults.filter((fault) => !isHarsh(fault));
+    await this.inTurn(tests, async (test) => {
+      if (await this.begin(test))
+        await this.pass(
+          test,
+          mild.filter((fault) => fault !== 'leave'),
+        );
+    });
+    // It needs the controls of the whole suite, and a test that is left halfway may not tidy up after itself.
+    await this.inTurn(tests, async (test) => {
+      if (!test.experiment) return;
+      await this.pass(
+        test,
+        mild.filter((fault) => fault === 'leave'),
       );
-      if (result instanceof Journey) {
-        this.journeys.push(result);
-        this.plan.add(result);
-      } else this.skipped.push(result);
+      test.done = true;
+      for (const batch of this.plan(test, settings.faults.filter(isHarsh))) singles.push({ test, batch, depth: 1 });
+    });
+    for (let depth = 1; depth <= settings.depth; depth++) {
+      const own = inOrder(singles.splice(0), settings.seed);
+      for (const { batch } of own) this.ledger.plan(batch, depth);
+      await this.inTurn(own, (single) => this.trySingle(single));
     }
-    if (results.length < wave.length) this.stopped = 'time';
-    this.listener.planned?.();
   }
 
-  /** Keeps the workers busy with the queue, in its order. */
-  private start(): void {
-    for (const slot of this.queue) {
-      const { journey, steps } = slot.candidate;
-      if (slot.seen || this.suspects.givenUp.has(journey)) continue;
-      const order = journey.quickOrder(steps);
-      const isFree = this.runner.remembers(order);
-      const mustWait = this.running >= this.runner.workers || this.alarms.size > 0;
-      if (this.stopped || (slot !== this.queue[0] && mustWait)) return;
-      if (!isFree && (this.started >= this.settings.budget || this.isLate())) return;
-      if (!isFree) this.started++;
-      this.running++;
-      slot.seen = this.runner.run(order).then((seen) => {
-        this.running--;
-        if (classify(seen, steps, journey).kind === 'failed') this.alarms.add(slot);
-        this.start();
-        return seen;
+  /** Keeps each worker busy with an item of its own, so that a suspect in one test stops no other. */
+  private async inTurn<Item extends Test | Single<Test>>(
+    items: Item[],
+    work: (item: Item) => Promise<void>,
+  ): Promise<void> {
+    const queue = items.values();
+    const worker = async (): Promise<void> => {
+      for (const item of queue) {
+        const test: Test = 'test' in item ? item.test : item;
+        if (this.stopped) return;
+        if (test.skipped === undefined)
+          await work(item).catch((error: unknown) => error instanceof Stop || Promise.reject(error));
+      }
+    };
+    await Promise.all(Array.from({ length: this.runner.workers }, worker));
+  }
+
+  private async begin(test: Test): Promise<boolean> {
+    const experiment = new Experiment(this.runner, test.spec, this.settings.oracles, { paced: true });
+    experiment.calm.noisy = this.kept.noisy[test.spec.id];
+    this.listener.moved?.(test);
+    const seen = await begin(experiment, { idleTimers: [...this.idleTimers] });
+    if (seen.record.outcome === 'skipped') Object.assign(test, { skipped: seen.record.reason ?? '', marked: true });
+    else if (!passed(seen)) test.skipped ??= `It fails by itself, with no fault.\n${causeOf(seen)}`;
+    if (test.skipped !== undefined) return false;
+
+    test.experiment = experiment;
+    this.suite.push(...eventsOf(experiment.notes.trace, 'action'));
+    if (!experiment.polls) for (const ms of experiment.notes.idleTimers) this.idleTimers.add(ms);
+    this.listener.began?.(test);
+    return true;
+  }
+
+  private planning({ spec, title, experiment }: Test, wanted: FaultName[]): Planning {
+    const faults = wanted.filter((fault) => {
+      const cannotStop = fault === 'restart' && !experiment!.notes.restartable.includes('app');
+      const reason = cannotStop
+        ? "The `restart` fault cannot stop 'app', which runs at a `url`. Give it `start` and `stop` commands."
+        : FAULTS[fault].needsDevTools &&
+          !hasDevTools(spec.browserName) &&
+          `It needs DevTools, which ${spec.browserName} lacks.`;
+      if (cannotStop && this.settings.faultsNamed) throw new HoldframeError(reason as string);
+      if (reason) this.leftOut.set(fault, { title: `the ${fault} fault`, test: title, reason });
+      return !reason;
+    });
+    return { faults, quietMs: this.settings.quietMs, suite: this.suite };
+  }
+
+  /** The test's batches, but for those that another test stands for. One with checks of its own may see what others do not. */
+  private plan(test: Test, faults: FaultName[]): Batch[] {
+    const { traces } = test.experiment!.calm;
+    const all = batchesOf(traces[0]!, traces, this.planning(test, faults));
+    return all.flatMap((batch) => {
+      const sort = digest([batch.sort, test.spec.project, test.spec.plain || test.spec.id]);
+      if (this.claimed.has(sort)) return ((this.ledger.equivalent += batch.steps.length), []);
+      this.claimed.add(sort);
+      if (!this.kept.settled.has(sort)) return { ...batch, sort };
+      return (this.ledger.plan(batch, 1), this.ledger.settle(batch.steps), []);
+    });
+  }
+
+  /** A few runs, each with mild faults at many deliveries. */
+  private async pass(test: Test, faults: FaultName[]): Promise<void> {
+    const batches = this.plan(test, faults);
+    for (const batch of batches) this.ledger.plan(batch, 1);
+    const parts = batches.flatMap((batch) => (batch.steps.length > 1 || this.settings.depth > 1 ? partsOf(batch) : []));
+    const all = [...batches];
+    try {
+      while (batches.length > 0) batches.unshift(...(await this.attempt(test, takeRun(batches))).again);
+    } finally {
+      // A test that gave up leaves its points to another.
+      for (const { sort, steps } of all) {
+        if (steps.every((step) => this.ledger.isSettled(step))) this.kept.settled.add(sort);
+        else if (test.skipped !== undefined) this.claimed.delete(sort);
+      }
+    }
+    const isNew = ({ steps, sort }: Batch): boolean => !this.ledger.isBlamed(steps[0]!) && !this.kept.settled.has(sort);
+    if (this.settings.thorough) this.singles.push(...parts.filter(isNew).map((batch) => ({ test, batch, depth: 1 })));
+  }
+
+  private async trySingle({ test, batch, depth }: Single<Test>): Promise<void> {
+    const { reading } = await this.attempt(test, [batch]);
+    this.kept.settled.add(batch.sort);
+    if (
+      reading.kind !== 'passed' ||
+      depth >= this.settings.depth ||
+      batch.through === Infinity ||
+      reading.seen.notes!.missed.length > 0
+    )
+      return;
+    for (const second of secondSteps(
+      reading.trace,
+      test.experiment!.calm.traces,
+      this.planning(test, this.settings.faults),
+    )) {
+      const steps = [...batch.steps.map((step) => ({ ...step })), ...second.steps];
+      const pair = { ...second, steps, from: batch.from, sort: digest([batch.sort, second.steps]) };
+      if (!this.kept.settled.has(pair.sort)) this.singles.push({ test, batch: pair, depth: depth + 1 });
+    }
+  }
+
+  /** Makes one run. Returns the batches of which it said nothing. */
+  private async attempt(test: Test, batches: Batch[]): Promise<{ reading: Reading; again: Batch[] }> {
+    const { ledger, settings, listener } = this;
+    const experiment = test.experiment!;
+    if (this.started++ >= settings.budget) this.stopped ??= 'budget';
+    if (this.stopped) throw new Stop();
+    const steps = batches.flatMap((batch) => batch.steps);
+    const first = await experiment.play(steps);
+    if (first.kind === 'failed') listener.moved?.(test, 'comparing with more calm runs');
+    const reading = await experiment.settle(first, steps);
+    const { kind, trace, untilMs } = reading;
+    const faults = eventsOf(trace, 'fault');
+    const run = ledger.add(test.title, steps, reading);
+    listener.moved?.(test, kind === 'failed' ? `confirming run ${run}` : undefined);
+    if (kind === 'passed') experiment.noteWaiting(trace);
+
+    // Whatever cut the run short is laid to the last batch that had begun, and left out, so that it hides nothing else.
+    const lastStep = steps[faults.findLast(({ atMs }) => atMs <= untilMs)?.step ?? -1];
+    const last =
+      untilMs < Infinity ? (batches.find((batch) => batch.steps.includes(lastStep!)) ?? batches[0]!) : undefined;
+    let again: Batch[];
+    if (kind === 'failed') {
+      const blamed = await this.examine(test, run, steps, reading, last!.steps);
+      ledger.blame(blamed);
+      again = batches.map((batch) => ({ ...batch, steps: batch.steps.filter((step) => !blamed.includes(step)) }));
+    } else if (last) {
+      const isDivisible = last.steps.length > 1 && kind !== 'passed';
+      if (!isDivisible) ledger.conclude(test.title, last.steps, reading, steps);
+      again = [...batches.filter((batch) => batch !== last), ...(isDivisible ? halvesOf(last) : [])];
+    } else {
+      again = batches.flatMap((batch) => {
+        const isPrevented = batch.steps.every((step) => faults.find((one) => steps[one.step] === step)?.prevented);
+        if (isPrevented && batch.steps.length > 1 && batch.steps.length <= MOST_PARTS) return partsOf(batch);
+        const missed = batch.steps.filter((step) => !faults.some((one) => steps[one.step] === step));
+        const others = missed.filter((step) => renamed(step, trace, experiment.calm.traces));
+        ledger.conclude(
+          test.title,
+          batch.steps.filter((step) => !others.includes(step)),
+          reading,
+          steps,
+        );
+        return { ...batch, steps: others };
       });
-      // The first to be read throws for them all.
-      slot.seen.catch(() => {});
     }
+    // A test may fail from now on, before any fault, because of what these runs have left behind.
+    if (kind === 'unreached' && !passed(reading.seen)) await experiment.addControl();
+    if (experiment.trouble) {
+      test.skipped = `It passed with no fault at first, and then no more. ${RESET_HINT}\n${causeOf(experiment.trouble)}`;
+      throw new Stop();
+    }
+    return { reading, again: again.filter((batch) => batch.steps.length > 0) };
   }
 
-  private async read(slot: Slot): Promise<void> {
-    const { candidate } = slot;
-    const { journey, steps } = candidate;
-    const { suspects, listener } = this;
-    const seen = await slot.seen!;
-    const reading = await suspects.read(seen, steps, journey);
-    const run = this.attempts.length + 1;
-    this.queue.shift();
-    this.attempts.push({ run, candidate, reading });
-    listener.attempted?.({ run, candidate, reading });
-    if (reading.kind === 'passed') this.plan.passed(candidate, seen.notes!);
-    if (reading.kind === 'unreached' && !slot.retry) this.queue.push({ candidate, retry: true });
-    if (reading.kind === 'failed') {
-      const { check, pageError, failures } = reading;
-      const suspect = { journey, steps, run, check, pageError, failures };
-      const isOutOfTime = this.isLate() && suspects.found.length > 0;
-      if (!suspects.isOpen(suspect) || suspects.givenUp.has(journey) || isOutOfTime) suspects.file(suspect);
-      else await this.examine(suspect);
+  private async examine(test: Test, run: number, steps: Step[], reading: Reading, likeliest: Step[]): Promise<Step[]> {
+    const { cases, settings } = this;
+    const { length } = cases.found;
+    try {
+      return await cases.examine(test.experiment!, test.title, run, steps, reading, likeliest);
+    } catch (error) {
+      const reason = `The ${this.stopped === 'first' ? 'search ended' : 'time ran out'} before it was confirmed. Go on with --resume.`;
+      const isOpen = error instanceof Stop && this.stopped && cases.found.length === length;
+      if (isOpen)
+        cases.unconfirmed.push({ title: stepsInWords(likeliest), test: test.title, reason, steps: likeliest });
+      throw error;
+    } finally {
+      if (settings.first && cases.found.some((found) => !cases.isAccepted(found))) this.stopped ??= 'first';
     }
-    this.alarms.delete(slot);
   }
+}
 
-  private async examine(suspect: Parameters<Suspects['examine']>[0]): Promise<void> {
-    const { suspects, listener } = this;
-    const known = suspects.found.length;
-    listener.confirming?.(suspect.run);
-    const found = await suspects.examine(suspect);
-    listener.confirming?.();
-    if (!found || this.acceptance(found) !== undefined) return;
-    if (suspects.found.length > known) listener.found?.(found);
-    if (this.settings.first && isFinal(found) && this.left + this.waiting.length > 0) this.stopped = 'first';
-  }
+function partsOf(batch: Batch): Batch[] {
+  return batch.steps.map((step, index) => ({ ...batch, steps: [step], sort: digest([batch.sort, index]) }));
+}
+
+function halvesOf(batch: Batch): Batch[] {
+  const half = batch.steps.length >> 1;
+  return [batch.steps.slice(0, half), batch.steps.slice(half)].map((steps) => ({ ...batch, steps }));
 }

@@ -1,91 +1,62 @@
 // Turns a search into the content of `findings.json`.
-import { FAULT_NAMES } from '../../fixtures/schedule/faults/index.js';
-import type { Schedule } from '../../fixtures/schedule/schedule.js';
+import { FAULT_NAMES } from '../../core/faults/index.js';
+import type { Schedule } from '../../core/stored/schedule.js';
 import { slug } from '../output/paths.js';
-import { firstFailure } from '../report/specs.js';
-import { plural } from '../report/wording.js';
-import { barrierCode } from './code.js';
-import type { Aside, Finding, Findings } from './findings.js';
-import type { Attempt, Search } from './search.js';
-import type { Case } from './suspects.js';
-import { sentenceOf, stepsInWords } from './wording.js';
+import type { RunResult } from '../results.js';
+import type { Case } from './cases.js';
+import { isViolation } from './experiment.js';
+import type { Finding, Findings } from './findings.js';
+import type { Search } from './search.js';
+import { sentenceOf } from './wording.js';
 
-export function scheduleOf(found: Case): Schedule {
-  const { journey, check, steps } = found;
-  return { schema: 1, test: journey.title, file: journey.file, check, ...journey.script(steps, found) };
+export function scheduleOf({ test, spec, script, symptom }: Case<unknown>): Schedule {
+  return { schema: 1, test, file: spec.file, check: script.claim?.check ?? (symptom as string), ...script };
 }
 
-/** Those that are not accepted, in the order of `findings`. */
-export function reported(search: Search): Case[] {
-  return search.suspects.found.filter((found) => search.acceptance(found) === undefined);
-}
-
+/** `cases` are all that it has found. Its findings are those that are not accepted, in the same order. */
 export function summarize(
   search: Search,
+  cases: Case<RunResult>[],
   facts: Pick<Findings, 'allRuns' | 'revision' | 'stopped' | 'shard'>,
 ): Findings {
-  const { plan, suspects, attempts, settings, journeys } = search;
-  // A retry replaces the first try.
-  const finals = [...new Map(attempts.map((attempt) => [attempt.candidate, attempt])).values()];
-  const singles = finals.filter(({ candidate }) => candidate.steps.length === 1);
-  const wasReached = ({ reading }: Attempt): boolean => reading.kind !== 'unreached';
-  const tried = singles.filter(wasReached).length;
-  const named = ({ candidate }: Attempt): { test: string; title: string } => ({
-    test: candidate.journey.title,
-    title: stepsInWords(candidate.steps),
-  });
-  const asides = (kind: 'assumption' | 'unreached'): Aside[] =>
-    finals.flatMap((one) => (one.reading.kind === kind ? [{ ...named(one), reason: one.reading.reason }] : []));
-  const skipped = [
-    ...search.skipped.filter(({ marked }) => !marked),
-    ...[...suspects.givenUp].map(([{ title, file }, reason]) => ({ title, file, reason })),
-  ];
+  const { ledger, settings, tests } = search;
+  const { accepted, faults, depth, seed } = settings;
+  const searched = tests.filter(({ experiment }) => experiment);
   const names = new Set<string>();
+  const stopped = facts.stopped ?? search.stopped;
+  const untriedTests = tests.filter(({ done, skipped }) => !done && skipped === undefined).length;
   return {
-    schema: 1,
-    runs: attempts.length,
-    allRuns: facts.allRuns,
+    ...{ schema: 1, ...facts, stopped, faults, depth, seed, untriedTests },
+    runs: ledger.runs.length,
     points: {
-      total: plan.counts.singles,
-      tried,
-      unreached: singles.length - tried,
-      equivalent: plan.counts.equivalent,
+      total: ledger.count('points'),
+      tried: ledger.count('points', 'tried', 'blamed'),
+      unreached: ledger.count('points', 'unreached'),
+      equivalent: ledger.equivalent,
     },
-    deeper: { total: plan.counts.deeper, tried: finals.filter(wasReached).length - tried },
-    discarded: finals.filter(({ reading }) => reading.kind === 'discarded').length,
-    faults: settings.faults,
-    untriedFaults: FAULT_NAMES.filter((fault) => !settings.faults.includes(fault)),
-    oracles: settings.oracles,
-    depth: settings.depth,
-    seed: settings.seed,
-    revision: facts.revision,
-    shard: facts.shard,
-    stopped: facts.stopped ?? search.stopped,
-    journeys: journeys.map(({ title, file, project, immediate }) => ({
-      test: title,
-      file,
-      project,
-      immediate: immediate.length > 0 ? immediate : undefined,
+    deeper: { total: ledger.count('deeper'), tried: ledger.count('deeper', 'tried', 'blamed') },
+    discarded: ledger.count('points', 'discarded'),
+    untriedFaults: FAULT_NAMES.filter((fault) => !faults.includes(fault)),
+    oracles: [...settings.oracles],
+    journeys: searched.map(({ title, spec: { file, project }, experiment }) => ({
+      ...{ test: title, file, project },
+      immediate: experiment!.manner.immediate,
     })),
-    untriedTests: search.waiting.length,
-    findings: reported(search).map((found) => findingOf(found, names)),
-    accepted: suspects.found.flatMap((found) => {
-      const reason = search.acceptance(found);
-      return reason === undefined
-        ? []
-        : { title: `${found.id} ${sentenceOf(found)}`, test: found.journey.title, reason };
-    }),
-    unconfirmed: suspects.unconfirmed.map(({ times, of, ...suspect }) => ({
-      title: sentenceOf(suspect),
-      test: suspect.journey.title,
-      reason: of ? `It failed again in ${times} of ${of} runs.` : 'It was run once.',
-      steps: suspect.steps,
-    })),
-    assumptions: asides('assumption'),
-    unreached: asides('unreached'),
-    skipped: skipped.map(({ title, file, reason }) => ({ title, test: file, reason })),
-    leftOut: leftOutOf(search),
-    tried: attempts.map((attempt) => ({ run: attempt.run, ...named(attempt), result: attempt.reading.kind })),
+    searchedTests: tests.filter(({ done, skipped }) => done && skipped === undefined).length,
+    selfSkipped: tests.filter(({ marked }) => marked).length,
+    findings: cases.filter(({ id }) => !(id in accepted)).map((found) => findingOf(found, names)),
+    accepted: cases.flatMap(({ id, fault, symptom, test }) =>
+      id in accepted ? { title: `${id} ${sentenceOf(fault, symptom)}`, test, reason: accepted[id]! } : [],
+    ),
+    unmatched: Object.keys(accepted).filter((id) => !cases.some((found) => found.id === id)),
+    unconfirmed: search.cases.unconfirmed,
+    assumptions: ledger.assumptions,
+    unreached: ledger.unreached,
+    skipped: tests.flatMap(({ title, spec, skipped, marked }) =>
+      skipped === undefined || marked ? [] : { title, test: spec.file, reason: skipped },
+    ),
+    leftOut: [...search.leftOut.values()],
+    tried: ledger.runs,
   };
 }
 
@@ -97,50 +68,19 @@ export function freeName(stem: string, taken: Set<string>): string {
   return name;
 }
 
-function findingOf(found: Case, taken: Set<string>): Finding {
-  const { id, journey, check, claim, times, of, run, steps, alike, failing, control } = found;
-  const saw = claim && firstFailure(failing.result)?.message;
+function findingOf(found: Case<RunResult>, taken: Set<string>): Finding {
+  const { id, test, spec, symptom, fault, times, of, run, code, alike, own } = found;
   return {
-    id,
-    title: saw ? `${stepsInWords(steps)}: ${saw}` : sentenceOf(found),
-    fault: claim && stepsInWords(steps),
-    saw,
-    oracle: claim?.oracle,
-    test: journey.title,
-    file: journey.file,
-    line: journey.spec.line,
-    check,
-    times,
-    of,
+    ...{ id, test, times, of, code, alike, fault },
+    title: sentenceOf(fault, symptom),
+    saw: isViolation(symptom) ? symptom.sentence : undefined,
+    oracle: isViolation(symptom) ? symptom.oracle : undefined,
+    file: spec.file,
+    line: spec.line,
+    check: scheduleOf(found).check!,
     firstRun: run,
-    schedule: `${freeName(slug(journey.title) || 'journey', taken)}.schedule.json`,
-    code: barrierCode(steps),
-    alike: alike.map(
-      (other) => stepsInWords(other.steps) + (other.journey === journey ? '' : ` in "${other.journey.title}"`),
-    ),
-    failing: failing.result,
-    control: control.result,
+    schedule: `${freeName(slug(test) || 'journey', taken)}.schedule.json`,
+    failing: own[0],
+    control: own[1],
   };
-}
-
-/** Each thing once, with the tests that it goes for. */
-function leftOutOf({ journeys }: Search): Aside[] {
-  const all = journeys.flatMap(({ title: test, leftOut, calibration, baselines }) => {
-    const noisy = Object.entries(calibration?.tooNoisy ?? {}).map(
-      ([name, why]) => [`the ${name} oracle`, why] as const,
-    );
-    const drift = calibration?.drift
-      ? [['data from earlier runs', `${calibration.drift} --reset clears it.`] as const]
-      : [];
-    const remote = baselines[0]!.remoteWrites.map(
-      (host) =>
-        [`traffic to ${host}`, 'Every run repeats its writes. `use.allowedHosts` keeps them on this machine.'] as const,
-    );
-    return [...leftOut, ...noisy, ...drift, ...remote].map(([title, reason]) => ({ title, test, reason }));
-  });
-  const firsts = all.filter((one) => one === all.find(({ title }) => title === one.title));
-  return firsts.map((first) => {
-    const more = all.filter(({ title }) => title === first.title).length - 1;
-    return more > 0 ? { ...first, test: `${first.test}, and ${plural(more, 'more test')}` } : first;
-  });
 }

@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
-import type { Step } from '../../fixtures/schedule/schedule.js';
-import { stepInWords } from '../../fixtures/schedule/wording.js';
+import type { Symptom } from '../../core/plan/identity.js';
 import { quote } from '../prove/call.js';
 import { plural, type Tone } from '../report/wording.js';
-import type { Reading, Symptom } from './classify.js';
+import type { Reading } from './experiment.js';
 import type { Aside, Finding, Findings } from './findings.js';
 
 export const READING_TONES: Record<Reading['kind'], Tone> = {
@@ -22,14 +21,9 @@ const REMEDIES = {
   error: '',
 };
 
-export function stepsInWords(steps: Step[]): string {
-  return steps.map(stepInWords).join(' and ');
-}
-
 /** `` delaying `done` on GET /api/events fails 'rows never vanish' `` */
-export function sentenceOf({ steps, check, pageError, failures }: Symptom & { steps: Step[] }): string {
-  if (failures) return `${stepsInWords(steps)}: ${failures[0]!.sentence}`;
-  return `${stepsInWords(steps)} ${pageError === undefined ? `fails '${check}'` : `causes an uncaught ${pageError}`}`;
+export function sentenceOf(fault: string, symptom: Symptom): string {
+  return typeof symptom === 'string' ? `${fault} fails '${symptom}'` : `${fault}: ${symptom.sentence}`;
 }
 
 /** Puts a regression spec beside its original. */
@@ -43,6 +37,30 @@ export function saysNothing({ points, findings }: Findings): boolean {
   return points.tried === 0 && findings.length === 0;
 }
 
+/** How many of the selected tests had all of their first pass. */
+function testCounts(all: Findings): {
+  searched: number;
+  selected: number;
+  skipped: number;
+  untried: number;
+  own: number;
+} {
+  const {
+    journeys,
+    skipped = [],
+    untriedTests: untried = 0,
+    selfSkipped: own = 0,
+    searchedTests: searched = journeys.length,
+  } = all;
+  return { searched, selected: searched + skipped.length + untried + own, skipped: skipped.length, untried, own };
+}
+
+/** Some selected test did not get its first pass. Tests that skip themselves count only if they are most. */
+export function isPartial(all: Findings): boolean {
+  const { selected, skipped, untried, own } = testCounts(all);
+  return skipped + untried > 0 || (own > selected / 2 && !all.shard);
+}
+
 export function headlineOf(all: Findings): string {
   const { findings, runs, stopped, accepted = [] } = all;
   const unsteady = findings.filter(({ times, of }) => times !== of).length;
@@ -54,11 +72,14 @@ export function headlineOf(all: Findings): string {
 
 /** What was and was not tried, a sentence a line. */
 export function coverageOf(findings: Findings): string[] {
-  const { points, faults, untriedFaults, depth, deeper, stopped, discarded, journeys, untriedTests = 0 } = findings;
-  const untried = points.total - points.tried - points.unreached;
-  const missed = [untried > 0 && plural(untried, 'point'), untriedTests > 0 && plural(untriedTests, 'test')].filter(
-    Boolean,
-  );
+  const { points, faults, untriedFaults, depth, deeper, stopped, discarded, journeys, unmatched = [] } = findings;
+  const untried = points.total - points.tried - points.unreached - discarded;
+  const tests = testCounts(findings);
+  const others = [
+    tests.own > 0 && `${tests.own} skipped themselves`,
+    tests.skipped > 0 && `${tests.skipped} could not be searched, for the reasons under "Skipped"`,
+    tests.untried > 0 && `the search stopped before it had finished ${tests.untried}`,
+  ].filter(Boolean);
   const wider = [
     untriedFaults.length > 0 && `--faults ${untriedFaults.join(',')}`,
     findings.oracles?.length === 0 && '--oracles all',
@@ -66,15 +87,24 @@ export function coverageOf(findings: Findings): string[] {
     'longer holds (--quiet-ms)',
   ];
   const lines = [
+    `Searched ${tests.searched} of ${plural(tests.selected, 'test')}${others.length > 0 ? `: ${others.join('; ')}` : ''}.`,
     `Tried ${points.tried} of ${plural(points.total, 'point')} (a fault at a delivery) with ${faults.join(', ')}.`,
     depth > 1 && `Tried ${deeper.tried} of ${deeper.total} known schedules of more steps, by seed ${findings.seed}.`,
     points.unreached > 0 && `${plural(points.unreached, 'point')} could not be reached, and did not count as passing.`,
-    discarded > 0 && `${plural(discarded, 'run')} discarded: the test itself could not bear the hold.`,
-    missed.length > 0 && `Not tried: ${missed.join(' and ')}.${stopped ? REMEDIES[stopped] : ''}`,
+    discarded > 0 && `${plural(discarded, 'point')} discarded: the test itself could not bear the hold.`,
+    untried + tests.untried > 0 &&
+      stopped !== undefined &&
+      `Not tried: ${untried > 0 ? plural(untried, 'point') : 'the rest'}.${REMEDIES[stopped]}`,
     findings.findings.length === 0 && `Not tried: ${wider.filter(Boolean).join('; ')}.`,
     ...journeys.flatMap(({ test, immediate = [] }) =>
       immediate.map((check) => `In "${test}", '${check}' fails once all is quiet, so it was judged at once.`),
     ),
+    unmatched.length > 0 &&
+      `No finding had the accepted ${unmatched.length > 1 ? 'ids' : 'id'} ${unmatched.join(', ')}. If the bug is fixed, remove ` +
+        'its line. If it is listed above under another id, put that one in its place.',
+    findings.findings.length === 0 &&
+      isPartial(findings) &&
+      'That is no clean result. To take it for one, pass --allow-partial.',
   ];
   return lines.filter((line) => line !== false);
 }

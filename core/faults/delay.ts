@@ -1,0 +1,66 @@
+import type { Point } from '../calm/points.js';
+import { KINDS, UNTIL } from '../trace/step.js';
+import { isData, together, type Fault, type Try, type Turn } from './fault.js';
+
+/** A hold outlasts the timers of the page up to this, so a quicker poll overtakes any. */
+export const HOLD_TIMERS_MS = 1200;
+
+const MOST_FRAMES = 12;
+
+export const delay: Fault = {
+  summary: 'hold a delivery until everything else is quiet',
+  kinds: KINDS,
+  traits: () => ({}),
+  endsInReverse: true,
+
+  // Holds end in reverse, so one run puts every two of its deliveries in the other order.
+  plan(turn) {
+    const { points, action } = turn;
+    // Nothing is left of the page that a test navigates away from.
+    const isLate = (point: Point): boolean =>
+      isData(point) || (point.request.resource === 'document' && action?.by !== 'navigation');
+    const answers = points.filter((point) => point.kind === 'response' && isLate(point));
+    // A late read sees newer data, which seldom hurts. A late subscription misses some.
+    const requests = points.filter((one) => one.kind === 'request' && isData(one) && (one.write || one.request.stream));
+    const frames = points.filter(({ kind, request }) => kind === 'frame' && request.ofPage);
+    // The rest of a stream waits behind each of these in turn. A document's first frame is its head.
+    const edges = frames.filter(({ edge, stage, request }) => edge && stage !== 'end' && request.resource === 'data');
+    const lasts = frames.filter(({ stage, at }) => stage === 'end' && at.from !== 'client');
+    const reads = answers.filter(({ write, request }) => !write && !request.stream);
+    return [
+      ...together(lasts),
+      ...together(requests),
+      ...together(answers),
+      // What a write sets off may itself be late, while all else goes on.
+      ...(reads.length < answers.length ? together(reads) : []),
+      ...together(edges.slice(0, MOST_FRAMES)),
+      ...together(points.filter(({ kind, request }) => kind === 'response' && !request.ofPage)),
+      ...withPolls(turn, requests),
+    ];
+  },
+
+  inWords: (delivery) => `delaying ${delivery}`,
+
+  async play(stage) {
+    await stage.quiet();
+    if (stage.step.overtakenBy) {
+      await stage.overtaken();
+      await stage.quiet();
+    }
+    await stage.release();
+  },
+};
+
+/** A slow poll overtakes the held write. Or a poll from before the write is held, and lands after it. */
+function withPolls({ polls, points, action }: Turn, requests: Point[]): Try[] {
+  const writes = requests.filter(({ write }) => write);
+  const changes = action?.by !== 'navigation' && points.some((point) => point.write && isData(point));
+  return polls.flatMap(({ at, everyMs }) => {
+    const until = { maxMs: UNTIL.maxMs + Math.ceil(everyMs / 1000) * 1000 };
+    const stale = { kind: 'response' as const, at, until, beforeAction: action?.action, afterAction: undefined };
+    return [
+      ...(everyMs > HOLD_TIMERS_MS ? together(writes.slice(0, 1), { until, overtakenBy: at }) : []),
+      ...(changes && action ? [{ steps: [stale] }] : []),
+    ];
+  });
+}

@@ -1,0 +1,91 @@
+import type { Point } from '../calm/points.js';
+import type { Exit } from '../trace/step.js';
+import { withoutIds } from '../trace/text.js';
+import { eventsOf, type Link } from '../trace/trace.js';
+import { isData, stepAt, type Fault, type Turn } from './fault.js';
+
+/** How many of the suite's controls are tried in the middle of one stream. */
+const CONTROLS = 3;
+
+export const leave: Fault = {
+  summary: "hold an answer, and go Back, follow a link, or use another of the suite's controls",
+  kinds: ['response', 'frame'],
+  traits: () => ({ user: 'more' }),
+  pausesTest: true,
+  needsDevTools: true,
+
+  plan(turn) {
+    const { action, points, trace } = turn;
+    if (!action || action.by === 'request') return [];
+    const answers = points.filter((one) => one.kind === 'response' && isData(one) && !one.request.stream);
+    const flowing = points.filter((one) => one.stage === 'midway' && isData(one) && one.at.from !== 'client');
+    const pages = eventsOf(trace, 'change').flatMap((one) => (one.action <= action.action ? one.came : []));
+    const hasHistory = new Set(pages.filter(({ kind }) => kind === 'url').map(({ text }) => text)).size > 1;
+    const [link, controls] = [linkOf(turn), controlsOf(turn)];
+    const exits = (most: number): Exit[] => [
+      ...(link ? [{ link }] : []),
+      ...(hasHistory && action.by !== 'navigation' ? [{ back: true as const }] : []),
+      ...controls.slice(0, most),
+    ];
+    const tries = (held: Point | undefined, most: number): ReturnType<Fault['plan']> =>
+      held ? exits(most).map((by) => ({ steps: [{ ...stepAt(held), by }], through: Infinity })) : [];
+    const first = answers.find(({ write }) => write) ?? answers[0];
+    const last = action.by === 'navigation' ? answers.at(-1) : first;
+    return [...tries(last, action.by === 'navigation' ? 0 : 1), ...tries(flowing[0], CONTROLS)];
+  },
+
+  inWords: (delivery, _, told = 'left') => `the user ${told} before ${delivery} had arrived`,
+
+  async play(stage) {
+    await stage.quiet('brief');
+    await (
+      await stage.wayOut()
+    )();
+    await stage.quiet();
+    await stage.release();
+  },
+
+  async calmly(stage) {
+    await stage.quiet('brief');
+    const take = await stage.wayOut();
+    await stage.release();
+    await stage.quiet();
+    await take();
+  },
+};
+
+/** A link like the one that was just followed, else one to a page that the suite visits, else the first. */
+function linkOf({ action, later, trace, suite }: Turn): string | undefined {
+  const views = eventsOf(trace, 'view');
+  const [before, after] = [
+    views.find(({ moment }) => moment === action!.action),
+    views.find((one) => one.atMs > action!.atMs),
+  ];
+  const next = later[0]?.page ?? after?.facts.find(({ kind }) => kind === 'url')?.text;
+  const staying = new Set(after?.links?.map(({ path }) => path));
+  const links = (action!.by === 'navigation' ? after : before)?.links ?? [];
+  const followed = links.find(({ path }) => path === next && path !== action!.page);
+  const visited = new Set(suite.map(({ page }) => withoutIds(page)));
+  const score = ({ path, place }: Link): number =>
+    (path === next || path === action!.page ? 0 : 8) +
+    (place === followed?.place ? 4 : 0) +
+    (staying.has(path) ? 2 : 0) +
+    (visited.has(withoutIds(path)) ? 1 : 0);
+  const [best] = links.toSorted((a, b) => score(b) - score(a));
+  return best && (best.path !== action!.page || followed) && best !== followed ? best.path : undefined;
+}
+
+/** Controls that other steps of the suite click, and that the page shows in this turn. The next one is `overtake`'s. */
+function controlsOf({ action, later, trace, suite }: Turn): Exit[] {
+  const facts = [
+    ...eventsOf(trace, 'view').flatMap((view) => (view.moment === action!.action ? view.facts : [])),
+    ...eventsOf(trace, 'change').flatMap((change) => (change.action === action!.action ? change.came : [])),
+  ];
+  const shown = new Set(facts.map(({ text }) => text.toLowerCase()));
+  const done = new Set([action!.selector, later[0]?.selector]);
+  return suite.flatMap(({ by, selector, name = '' }) => {
+    if (by !== 'click' || !selector || done.has(selector) || !shown.has(name.toLowerCase())) return [];
+    done.add(selector);
+    return { control: selector, name };
+  });
+}

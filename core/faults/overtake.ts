@@ -1,0 +1,74 @@
+import type { Point } from '../calm/points.js';
+import { KINDS, streamOf } from '../trace/step.js';
+import { withoutIds } from '../trace/text.js';
+import { groupBy, type TraceEvent } from '../trace/trace.js';
+import { isData, together, type Fault, type Try, type Turn } from './fault.js';
+
+/** A person does not get further ahead of a page than this many actions. */
+const FURTHEST = 4;
+
+export const overtake: Fault = {
+  summary: "hold an answer or a script, and let the user's next action come first",
+  kinds: KINDS,
+  traits: ({ kind, at }) => ({
+    user: 'early',
+    reorders: kind === 'request' || at.from === 'client' || at.service !== undefined,
+  }),
+
+  plan(turn) {
+    const { points, all } = turn;
+    const ahead = aheadOf(turn);
+    const [next] = ahead;
+    if (!next) return [];
+    const tries = (held: Point[], actions = ahead): Try[] =>
+      together(held, { ahead: actions.map(({ page }) => withoutIds(page)) }).map((one) => ({
+        ...one,
+        through: actions.at(-1)!.action,
+      }));
+    const answers = points.filter((point) => point.kind === 'response' && isData(point));
+    const waves = [...groupBy(answers, ({ wave }) => wave).values()];
+    // Any one of a page's bundles keeps it from starting.
+    const scripts = points.filter(({ kind, request }) => kind === 'response' && request.resource === 'script');
+    const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, 1);
+    const frames = points.filter(({ kind, at, request }) => kind === 'frame' && at.from !== 'client' && request.ofPage);
+    const isSentAgain = ({ at }: Point): boolean =>
+      all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));
+    // Two writes to one address may reach their server in either order. A subscription may miss what an action causes.
+    const requests = points.filter(
+      (one) =>
+        one.kind === 'request' && isData(one) && (one.write ? isSentAgain(one) : one.request.stream === 'lasting'),
+    );
+    const groups = [
+      ...waves,
+      bundle,
+      requests,
+      ...(['start', 'midway', 'end'] as const).map((when) => frames.filter(({ stage }) => stage === when)),
+      points.filter(
+        ({ kind, request, stage }) => !request.ofPage && (kind === 'response' ? !request.stream : stage === 'midway'),
+      ),
+    ];
+    // What is typed early may be wiped, whether or not it is sent early too.
+    const typing = next.by === 'typing' && ahead.length > 1 ? [...waves, bundle] : [];
+    return [...groups.flatMap((held) => tries(held)), ...typing.flatMap((held) => tries(held, [next]))];
+  },
+
+  inWords: (delivery, _, told) =>
+    told ? `the user ${told} before ${delivery} had arrived` : `letting the next action overtake ${delivery}`,
+
+  async play(stage) {
+    await stage.goAhead();
+    await stage.quiet();
+    await stage.release();
+  },
+};
+
+/** The next actions, up to the first that sends something. The test's own navigation would only drop what is held. */
+function aheadOf({ later, all }: Turn): TraceEvent<'action'>[] {
+  const ahead: TraceEvent<'action'>[] = [];
+  for (const action of later.slice(0, FURTHEST)) {
+    if (action.by === 'navigation') break;
+    ahead.push(action);
+    if (action.by === 'request' || all.some((point) => point.action === action.action && point.request.ofPage)) break;
+  }
+  return ahead;
+}

@@ -1,0 +1,114 @@
+// What a search tries in one test, and how few runs that takes.
+import { namerOf, pointsOf, pollsIn, type Point } from '../calm/points.js';
+import type { Turn } from '../faults/fault.js';
+import { FAULTS, isHarsh, type FaultName, type Step } from '../faults/index.js';
+import { streamOf, UNTIL } from '../trace/step.js';
+import { eventsOf, groupBy, type Trace, type TraceEvent } from '../trace/trace.js';
+
+/** Steps that go together, and the actions that they take up. */
+export interface Batch {
+  steps: Step[];
+  from: number;
+  through: number;
+  /** Undefined for one of the first pass. Any other is tried by itself, the lowest first. */
+  rank?: number;
+  /** Of the batches that share it, in whichever test, one is enough. */
+  sort: string;
+}
+
+export interface Planning {
+  faults: FaultName[];
+  quietMs: number;
+  /** What the tests of the suite do. */
+  suite: Turn['suite'];
+}
+
+/** Each fault wherever it suits `trace`. `calm` tells which parts of an address are ids. */
+export function batchesOf(
+  trace: Trace,
+  calm: Trace[],
+  planning: Planning,
+  wanted?: (point: Point) => boolean,
+): Batch[] {
+  const { faults, quietMs, suite } = planning;
+  const name = namerOf(calm);
+  const polls = pollsIn(calm[0]!, name);
+  const all = pointsOf(trace, name, polls);
+  const actions = eventsOf(trace, 'action');
+  return [...groupBy(wanted ? all.filter(wanted) : all, ({ action }) => action)].flatMap(([from, points]) => {
+    const turn: Turn = { action: actions[from - 1], later: actions.slice(from), points, all, polls, trace, suite };
+    // One delivery is another matter for each way in which the page goes about that action.
+    const traffic = points.map(
+      ({ kind, at, request }) => kind === 'response' && [streamOf(at), Math.round(Math.log2(request.size + 1))],
+    );
+    return faults.flatMap((action) =>
+      FAULTS[action].plan(turn).map(({ steps: planned, through = from, rank }): Batch => {
+        const steps = planned.map((step): Step => {
+          const maxMs = quietMs - UNTIL.quietMs + (step.until?.maxMs ?? UNTIL.maxMs);
+          return { action, afterAction: from, ...step, until: { quietMs, maxMs } } as Step;
+        });
+        // What a harsh fault has broken may show only in a later action.
+        const last = isHarsh(action) ? Infinity : through === Infinity ? from : through;
+        const done = actions.slice(Math.max(0, from - 2), last).map(({ key }) => key);
+        const anywhere = steps.map((step) => ({ ...step, afterAction: 0, beforeAction: 0 }));
+        const sort = JSON.stringify([
+          anywhere,
+          through === Infinity || [done, [...new Set(traffic.map(String))].sort()],
+        ]);
+        return { steps, from, through, rank, sort };
+      }),
+    );
+  });
+}
+
+/** Takes the next run's batches out of `batches`: as many as fit, each in actions of its own. */
+export function takeRun(batches: Batch[]): Batch[] {
+  const run: Batch[] = [];
+  for (const batch of batches) {
+    if (run.every(({ from, through }) => batch.through < from || through < batch.from)) run.push(batch);
+  }
+  for (const batch of run) batches.splice(batches.indexOf(batch), 1);
+  return run.sort((a, b) => a.from - b.from);
+}
+
+/** Gives a step that was missed a wider address, if that run shows a part of it to be an id. Returns whether it did. */
+export function renamed(step: Step, trace: Trace, calm: Trace[]): boolean {
+  const name = namerOf([...calm, trace]);
+  const at = name(step.at);
+  const isIt = (one: TraceEvent<'request'>): boolean =>
+    one.action === step.afterAction && streamOf(name(one.at)) === streamOf(at);
+  if (at.url === step.at.url || !eventsOf(trace, 'request').some(isIt)) return false;
+  step.at = at;
+  return true;
+}
+
+/** Second steps for a run that passed. Only what still came after its fault can be hit, and its recovery comes first. */
+export function secondSteps(trace: Trace, calm: Trace[], planning: Planning): Batch[] {
+  const name = namerOf(calm);
+  const keyOf = ({ action, kind, at }: Point): string => JSON.stringify([action, kind, at]);
+  const usual = new Set(pointsOf(calm[0]!, name, []).map(keyOf));
+  const fromMs = eventsOf(trace, 'fault').at(-1)?.atMs ?? Infinity;
+  const faults = planning.faults.filter((fault) => fault !== 'leave');
+  return [false, true].flatMap((isUsual) =>
+    batchesOf(
+      trace,
+      calm,
+      { ...planning, faults },
+      (point) => point.atMs > fromMs && usual.has(keyOf(point)) === isUsual,
+    ).map((batch) => ({ ...batch, rank: (batch.rank ?? 0) + (isUsual ? 100 : 0) })),
+  );
+}
+
+/** A second step that keeps a brief bad frame on screen: a delay of the answer that mended it. */
+export function prolonging(
+  trace: Trace,
+  calm: Trace[],
+  [first]: Step[],
+  fromMs: number,
+  toMs: number,
+): Step | undefined {
+  const isMending = ({ kind, request: { ofPage, stream, atMs, endMs = Infinity } }: Point): boolean =>
+    kind === 'response' && ofPage && atMs > fromMs - 50 && (stream ? atMs : endMs) <= toMs;
+  const point = pointsOf(trace, namerOf(calm), []).findLast(isMending);
+  return point && { action: 'delay', kind: 'response', at: point.at, afterAction: point.action, until: first!.until };
+}

@@ -1,0 +1,49 @@
+// The server acts no more often than the user did.
+import { times } from '../trace/text.js';
+import { groupBy } from '../trace/trace.js';
+import { actsIn, idsOf, mostAlike, type Write } from '../trace/writes.js';
+import type { JudgedRun } from './run.js';
+import type { Violation } from './violation.js';
+
+export function actsOnce(run: JudgedRun): Violation[] {
+  const acts = actsIn(run.trace, run.usual.tokens);
+  return [...run.usual.writes].flatMap(([name, usual]): Violation | [] => {
+    const writes = (acts.get(name) ?? []).filter((write, index, all) => counts(run, write, all[index + 1]));
+    const isAlike = mostAlike(writes) > usual.alike;
+    // A user who is quick, or slow, makes a page save in other portions. One action still makes no more than it did.
+    const ofOneAction = [...groupBy(writes, ({ action }) => action).values()].findLast(({ length }) => length > 1);
+    const last = (ofOneAction ?? writes).at(-1);
+    if (!last || last.atMs < run.fromMs || !(isAlike || (ofOneAction && writes.length > usual.count))) return [];
+    const [count, wanted] = isAlike ? [mostAlike(writes), usual.alike] : [writes.length, usual.count];
+    return {
+      oracle: 'writes',
+      subject: { symptom: 'repeated', text: name, count: usual.count },
+      sentence: `${last.ofPage ? 'The server carried out' : 'The server made the call'} ${name} ${times(count)} instead of ${times(wanted)}.`,
+      check: `${name} is carried out ${times(usual.count)}`,
+      atMs: last.endMs ?? last.atMs,
+      expected: times(wanted),
+      received: times(count),
+    };
+  });
+}
+
+/** Whether a write that `next` repeats was an act of its own. */
+function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean {
+  if (!next) return true;
+  const { harsh, user, forgets } = run.traitsAt(next.atMs);
+  const madeTwo = idsOf(write) !== '' && idsOf(next) !== '' && idsOf(write) !== idsOf(next);
+  if (forgets === 'server') return false;
+  // A server's own call counts if it outlived the fault. A page that lost its answer may ask again.
+  if (harsh && !write.ofPage)
+    return !write.aborted || run.faults.every(({ atMs }) => write.endMs! > atMs + 100 || write.endMs! < atMs);
+  if (harsh) return madeTwo && write.answer !== undefined;
+  // A second click may only set again what the first has set. There has to be a sign that it made something.
+  const saysSomething = run.actions.some(
+    ({ by, typed }) => by === 'typing' && typed && decoded(write.sent).includes(typed),
+  );
+  return user !== 'more' || madeTwo || write.status === 201 || saysSomething;
+}
+
+function decoded(sent: string): string {
+  return `${sent} ${[...new URLSearchParams(sent).values()].join(' ')}`;
+}

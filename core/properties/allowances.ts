@@ -1,0 +1,102 @@
+// How a correct app's page may differ from a calm run's, by what its faults declare.
+import { keyOf, read, type Measure } from '../calm/tally.js';
+import { wordsOf } from '../trace/text.js';
+import { eventsOf, type Fact, type TraceEvent, type Traits } from '../trace/trace.js';
+import type { JudgedRun } from './run.js';
+
+export interface Difference {
+  symptom: 'missing' | 'doubled' | 'busy' | 'extra' | 'reordered';
+  measure: Measure;
+  fact: Fact;
+  count: number;
+  usual: number;
+  next?: string;
+}
+
+type View = TraceEvent<'view'>;
+type Allowance = (difference: Difference, run: JudgedRun, view: View) => boolean;
+
+const ALLOWANCES: [applies: (traits: Traits) => unknown, allows: Allowance][] = [
+  // Once the user has been told, nothing is silent. That is no excuse for dropping what the page went on to fetch.
+  [() => true, (difference, run, view) => run.isExcused(view.atMs) && !wasSentAgain(difference, run)],
+  // A page may recover in its own way, as long as its text is all there, once, and it is not stuck.
+  [
+    ({ harsh }) => harsh,
+    ({ symptom, measure, fact }) =>
+      symptom !== 'busy' &&
+      (symptom === 'extra' || symptom === 'reordered' || measure === 'place' || fact.kind !== 'text'),
+  ],
+  // A page that catches up by loading its latest rows has left the oldest behind, as a reload does.
+  [
+    ({ harsh }) => harsh,
+    ({ symptom, fact }, run, view) =>
+      symptom === 'missing' &&
+      run.usual.view(view.tab, 'reloaded') !== undefined &&
+      !isStored(fact, run, view) &&
+      wasThereFirst(fact, run),
+  ],
+  // A reload forgets what the app never stores.
+  [
+    ({ forgets }) => forgets === 'page',
+    ({ symptom, fact }, run, view) => symptom === 'missing' && !isStored(fact, run, view),
+  ],
+  // A restart may empty a store in memory. What a reload still shows, the page should have shown.
+  [
+    ({ forgets }) => forgets === 'server',
+    ({ symptom, fact }, run, view) => symptom !== 'busy' && (symptom !== 'missing' || !isReloaded(fact, run, view)),
+  ],
+  [({ forgets }) => forgets === 'rest', ({ symptom }) => symptom !== 'busy' && symptom !== 'doubled'],
+  // A status line rightly tells of whichever of two actions ended last.
+  [({ user }) => user, ({ symptom, fact }, run) => fact.live === 'status' && symptom !== 'busy' && hasWritten(run)],
+  [({ reorders }) => reorders, ({ symptom, measure }) => symptom === 'reordered' || measure === 'place'],
+];
+
+export function mayDiffer(run: JudgedRun, view: View, difference: Difference): boolean {
+  const traits = run.traitsAt(view.atMs);
+  return ALLOWANCES.some(([applies, allows]) => applies(traits) && allows(difference, run, view));
+}
+
+function hasWritten({ trace }: JudgedRun): boolean {
+  return eventsOf(trace, 'request').some(({ at, ofPage }) => ofPage && at.method !== 'GET');
+}
+
+function isStored(fact: Fact, { usual }: JudgedRun, { tab }: View): boolean {
+  return Boolean(usual.view(tab, 'reloaded')?.ranges.get(keyOf('text', fact))?.least);
+}
+
+const texts = new WeakMap<object, Set<string>>();
+
+function has(view: View | undefined, { text }: Fact, { reading }: JudgedRun): boolean {
+  if (view && !texts.has(view)) texts.set(view, new Set(view.facts.map((fact) => read(fact, reading).text)));
+  return view !== undefined && texts.get(view)!.has(text);
+}
+
+function isReloaded(fact: Fact, run: JudgedRun, { tab }: View): boolean {
+  const views = eventsOf(run.trace, 'view');
+  return has(
+    views.find((view) => view.tab === tab && view.moment === 'reloaded'),
+    fact,
+    run,
+  );
+}
+
+function wasThereFirst(fact: Fact, run: JudgedRun): boolean {
+  return has(
+    eventsOf(run.trace, 'view').findLast(({ atMs }) => atMs < run.fromMs),
+    fact,
+    run,
+  );
+}
+
+/** After the fault the page opened a stream, which brought the end of this text. */
+function wasSentAgain({ symptom, fact }: Difference, { trace, fromMs }: JudgedRun): boolean {
+  const last = wordsOf(fact.text).slice(3).slice(-3);
+  if (symptom !== 'missing' || fact.kind !== 'text' || last.length < 3) return false;
+  const opened = new Set(
+    eventsOf(trace, 'request').flatMap(({ id, atMs, ofPage }) => (ofPage && atMs > fromMs ? id : [])),
+  );
+  const words = new Set(
+    eventsOf(trace, 'frames').flatMap(({ cause, text }) => (opened.has(cause!) ? wordsOf(text) : [])),
+  );
+  return last.every((word) => words.has(word));
+}

@@ -1,0 +1,107 @@
+// The one predicate. It finds, confirms, proves, and runs in a kept test.
+import { read } from '../calm/tally.js';
+import type { Usual } from '../calm/usual.js';
+import { eventsOf, type Fact, type Moment, type Trace, type TraceEvent } from '../trace/trace.js';
+import { actsOnce } from './acts-once.js';
+import { converges, differencesOf, violationsAt } from './converges.js';
+import { doesNotCrash } from './does-not-crash.js';
+import { keepsItsWord } from './keeps-its-word.js';
+import { neverGoesBack } from './never-goes-back.js';
+import { JudgedRun } from './run.js';
+import { ORACLES, type Oracle, type Violation } from './violation.js';
+
+const PROPERTIES = [converges, neverGoesBack, actsOnce, keepsItsWord, doesNotCrash];
+
+export interface Judgement {
+  /** The most telling comes first. */
+  violations: Violation[];
+  /** From then on the run went its own way, rightly, and the rest of its test is no measure of the app. */
+  strayedMs?: number;
+}
+
+/** Where a fault changes what the user does, each of `usuals` is something that they could have meant. Any will do. */
+export function judge(trace: Trace, usuals: Usual[], oracles: readonly Oracle[] = ORACLES): Judgement {
+  const all = usuals.map((usual) => against(new JudgedRun(trace, usual), oracles));
+  const fitting = all.find(({ violations }) => violations.length === 0);
+  if (fitting) return fitting;
+  // What is wrong whatever they meant says most.
+  const isAlways = ({ check }: Violation): boolean =>
+    all.every((one) => one.violations.some((it) => it.check === check));
+  const [{ violations }] = all as [Judgement];
+  return { violations: [...violations.filter(isAlways), ...violations.filter((one) => !isAlways(one))] };
+}
+
+/** Whether a page should be given time to mend itself. After a restart only a later reload tells what it may lack. */
+export function looksWrong(trace: Trace, usual: Usual, moment: Moment): boolean {
+  const run = new JudgedRun(trace, usual);
+  return eventsOf(trace, 'view').some((view) => {
+    const own = view.moment === moment && usual.view(view.tab, moment);
+    if (!own) return false;
+    const mayLack = run.traitsAt(view.atMs).forgets === 'server' && !run.isExcused(view.atMs);
+    return (mayLack ? differencesOf(run, view, own) : violationsAt(run, view)).length > 0;
+  });
+}
+
+/** The user has left, the late answer changed nothing, and nothing is stuck or has crashed. */
+export function hasLeftQuietly(trace: Trace, usual: Usual): boolean {
+  const run = new JudgedRun(trace, usual);
+  const { releasedMs = 0, prevented } = run.faults.at(-1) ?? {};
+  const isStuck = (fact: Fact): boolean => usual.isFamiliar(fact) && !usual.isSettled(fact);
+  const isTelling = (event: TraceEvent): boolean =>
+    (event.type === 'change' && event.atMs >= releasedMs) ||
+    (event.type === 'view' && event.moment === 'end' && event.facts.some((fact) => isStuck(read(fact, run.reading))));
+  return prevented === true || (!trace.some(isTelling) && doesNotCrash(run).length === 0);
+}
+
+function against(run: JudgedRun, oracles: readonly Oracle[]): Judgement {
+  const strayedMs = run.actions.find((action) => action.early && wasIgnored(run, action))?.atMs;
+  const isCrash = ({ subject }: Violation): boolean => subject.symptom === 'exited';
+  const violations = PROPERTIES.flatMap((property) => property(run))
+    .filter(({ oracle, atMs }) => oracles.includes(oracle) && (oracle === 'errors' || atMs < (strayedMs ?? Infinity)))
+    .sort((a, b) => Number(isCrash(b)) - Number(isCrash(a)) || ORACLES.indexOf(a.oracle) - ORACLES.indexOf(b.oracle));
+  return { violations, strayedMs };
+}
+
+/** An app may ignore an early action, or take it for the one before. Then it rests as if that had never come. */
+function wasIgnored(run: JudgedRun, { action, by, atMs }: TraceEvent<'action'>): boolean {
+  const { trace, usual, faults } = run;
+  const view = eventsOf(trace, 'view').find((one) => one.atMs > atMs);
+  // Typing is never ignored by a page that has started.
+  const isStarting = eventsOf(trace, 'request').some(
+    (one) => one.resource === 'script' && one.atMs < atMs && atMs < (one.endMs ?? Infinity),
+  );
+  if (!view || (by === 'typing' && !isStarting) || by === 'request') return false;
+  const early = run.actions.filter(
+    (one) => one.early && one.atMs >= atMs && one.atMs < view.atMs && one.by === 'typing',
+  );
+  const isTyped = ({ kind, text }: Fact): boolean =>
+    kind === 'field' && early.some(({ typed = '' }) => run.reading(typed) === text);
+  const typed = early.at(-1)?.typed;
+  if (by === 'typing' && typed && !view.facts.some(({ kind, text }) => kind === 'field' && text.includes(typed)))
+    return false;
+  const [before, after] = [usual.view(view.tab, action), usual.view(view.tab, view.moment)];
+  const since = trace.filter((event) => event.atMs > atMs && event.atMs < view.atMs);
+  if (!before || !after) {
+    const releasedMs = faults.findLast((fault) => fault.atMs <= atMs)?.releasedMs ?? Infinity;
+    const isEffect = (event: TraceEvent): boolean =>
+      event.type === 'request' ||
+      (event.type === 'change' &&
+        [...event.came, ...event.gone].some(({ kind }) => kind !== 'focus' && kind !== 'field'));
+    return !since.some((event) => event.action === action && event.atMs < releasedMs && isEffect(event));
+  }
+  const lacking = differencesOf(run, view, after).filter(({ measure }) => measure === 'text');
+  const isAsBefore = differencesOf(run, view, before).every(
+    ({ fact }) => fact.kind === 'focus' || fact.live === 'status' || isTyped(fact),
+  );
+  // If the page once showed what the action does, it has taken that back.
+  const shown = (side: 'came' | 'gone'): Set<string> =>
+    new Set(
+      eventsOf(since, 'change').flatMap((change) => change[side].map(({ of, text }) => `${of} ${run.reading(text)}`)),
+    );
+  const [came, gone] = [shown('came'), shown('gone')];
+  const wasDone = lacking.some(({ symptom, fact: { kind, of, text } }) => {
+    const key = `${of} ${text}`;
+    return kind !== 'focus' && came.has(key) && (symptom === 'missing' || (gone.has(key) && text !== 'disabled'));
+  });
+  return lacking.length > 0 && isAsBefore && !wasDone;
+}

@@ -1,0 +1,57 @@
+// What a schedule says: where a fault happens, and how long it lasts.
+
+export const KINDS = ['frame', 'response', 'request'] as const;
+export type Kind = (typeof KINDS)[number];
+
+/** Which delivery: a barrier's match, as plain data. */
+export interface Place {
+  service?: string;
+  method?: string;
+  url: string;
+  event?: string;
+  json?: Record<string, unknown>;
+  text?: string;
+  from?: 'server' | 'client';
+  /** The stream's closing frame, as for `holdTerminal`. */
+  terminal?: boolean;
+  nth?: number;
+}
+
+/** Quiet: nothing is on its way, and no stream has spoken for `quietMs`. No wait lasts beyond `maxMs`. */
+export interface Until {
+  quietMs: number;
+  maxMs: number;
+}
+
+/** With 250 ms, a real app's race was missed. */
+export const UNTIL: Until = { quietMs: 500, maxMs: 3000 };
+
+/** How the user leaves: by going Back, by a link to this path, or by the control with this selector. */
+export type Exit = { back: true } | { link: string } | { control: string; name: string };
+
+/** One fault at one delivery. */
+export interface StepOf<Action extends string = string> {
+  action: Action;
+  kind: Kind;
+  at: Place;
+  until?: Partial<Until>;
+  /** What `restart` restarts. Default: the app. */
+  service?: string;
+  /** The match counts from this action of the test, from 1, until the test has gone on. */
+  afterAction?: number;
+  /** The match counts from just before this action, which waits until something is held. */
+  beforeAction?: number;
+  /** A `delay` also lasts until a new request like this one has been answered. */
+  overtakenBy?: Place;
+  /** For `overtake`, the page on which each of the next actions may come early. Default: all up to an assertion. */
+  ahead?: string[];
+  /** For `leave`. */
+  by?: Exit;
+  /** For `freeze`: the tab's connections fall silent, and are not cut. */
+  stall?: boolean;
+}
+
+/** `GET /api/events`, `POST /v1/chat of model` */
+export function streamOf({ service = 'app', method, url }: Place): string {
+  return [method, url, service !== 'app' && `of ${service}`].filter(Boolean).join(' ');
+}

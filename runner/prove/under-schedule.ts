@@ -1,0 +1,175 @@
+// The runs that prove a schedule. Each revision is compared with its own calm runs.
+import { isDeepStrictEqual } from 'node:util';
+import type { Calm } from '../../core/calm/usual.js';
+import { isHarsh, stepsInWords, type Step } from '../../core/faults/index.js';
+import { neighboursOf } from '../../core/plan/neighbours.js';
+import { whatIsLost } from '../../core/properties/gives-as-much.js';
+import { ORACLES } from '../../core/properties/violation.js';
+import type { Schedule } from '../../core/stored/schedule.js';
+import { eventsOf, type Trace } from '../../core/trace/trace.js';
+import type { Trial } from '../../fixtures/play/trial.js';
+import type { RunRecord } from '../../fixtures/record.js';
+import type { Spec } from '../playwright/messages.js';
+import type { Runner, Seen } from '../playwright/pool.js';
+import { plural } from '../report/wording.js';
+import { causeOf } from '../search/begin.js';
+import { Experiment, passed } from '../search/experiment.js';
+
+const REPLACED = 'A run that never reached its scheduled point was made again, with no recording.';
+
+/** One spec's proof. Call `before`, and then `after` with the other revision's runner. */
+export class ScheduleProof {
+  /** What before's runs have shown. */
+  private earlier?: { calm: Calm; played: Trace };
+  /** Those that after was given, which differ where it has renamed a request. */
+  private steps: Step[];
+
+  constructor(
+    private readonly schedule: Schedule,
+    private readonly spec: Spec,
+    private readonly repeat: number,
+  ) {
+    this.steps = schedule.steps;
+  }
+
+  async before(runner: Runner): Promise<RunRecord[]> {
+    const experiment = this.experiment(runner);
+    if (this.spec.addedWidth) return this.forShow(experiment);
+    const flaw = this.schedule.claim && (await this.begin(experiment, this.steps));
+    if (flaw) return [flaw];
+    const runs = await this.repeats(experiment, this.steps);
+    const played = runs.find(({ record }) => record.outcome === 'check-failed')?.notes?.trace;
+    if (played) this.earlier = { calm: experiment.calm, played };
+    return runs.map(({ record }) => record);
+  }
+
+  async after(runner: Runner): Promise<RunRecord[]> {
+    const { earlier, schedule } = this;
+    const { claim } = schedule;
+    const experiment = this.experiment(runner);
+    if (this.spec.addedWidth) return this.forShow(experiment);
+    const flaw = (claim ?? earlier) && (await this.begin(experiment, []));
+    if (flaw) return [flaw];
+    if (!earlier) return (await this.repeats(experiment, this.steps)).map(({ record }) => record);
+
+    const near = neighboursOf(schedule.steps, earlier.played, experiment.calm.traces);
+    const notes: string[] = [];
+    if (near.renamed) {
+      this.steps = near.steps[0] ?? [];
+      const instead =
+        near.steps.length > 0
+          ? 'the fault was made at every delivery of that action'
+          : 'that action has nothing left to hold';
+      notes.push(`The delivery of "${stepsInWords(schedule.steps.slice(0, 1))}" is gone, so ${instead}.`);
+    }
+    await this.learnVariants(experiment, this.steps);
+    const runs = await this.repeats(experiment, this.steps);
+    const noted = (all: Seen[], ...more: string[]): RunRecord[] =>
+      all.map(({ record }) => ({ ...record, notes: [...(record.notes ?? []), ...notes, ...more] }));
+    if (!runs.every(passed)) return noted(runs);
+
+    const action = eventsOf(earlier.played, 'fault')[0]!.action;
+    const lost = claim && (await this.lost(experiment, action));
+    if (lost)
+      return noted(runs).map((record) => ({
+        ...record,
+        outcome: 'broken',
+        reason: `${lost} A fix must still give the user that.`,
+      }));
+    if (this.steps.length === 0) return noted(runs);
+
+    const isOwn = ([step]: Step[]): boolean => isDeepStrictEqual(step!.at, { nth: 1, ...this.steps[0]!.at });
+    const others = near.steps.filter((steps) => !isOwn(steps));
+    const neighbours = [
+      ...others.map((steps) => ({ steps, long: false })),
+      ...[this.steps, ...others].map((steps) => ({ steps, long: true })),
+    ];
+    let tried = 0;
+    for (const { steps, long } of neighbours) {
+      await this.learnVariants(experiment, steps);
+      const seen = await this.once(experiment, steps, { long });
+      const words = `${stepsInWords(steps)}${long ? ", for longer than the page's own timers" : ''}`;
+      if (seen.record.outcome === 'check-failed') {
+        const shown = await this.once(experiment, steps, { long, recorded: true });
+        return noted(
+          [shown.record.outcome === 'check-failed' ? shown : seen],
+          `It withstood the schedule, but not its neighbour: ${words}.`,
+        );
+      }
+      if (passed(seen)) tried++;
+      // A delivery that only some runs have is no neighbour. Of any other, nothing is known.
+      else if (!seen.notes?.missed.length)
+        return noted([seen], `A neighbour of the schedule could not be judged: ${words}.`);
+    }
+    return noted(
+      runs,
+      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery, and for longer than the page's own timers.`,
+    );
+  }
+
+  /** At an added width one run is enough, and the claim stands in for the calm runs. */
+  private async forShow(experiment: Experiment): Promise<RunRecord[]> {
+    return [(await experiment.run({ steps: this.steps, claim: this.schedule.claim, recorded: true })).record];
+  }
+
+  private experiment(runner: Runner): Experiment {
+    const { paced, immediate } = this.schedule;
+    return new Experiment(runner, this.spec, ORACLES, { paced, immediate });
+  }
+
+  /** Returns the record that says why the test is of no use on this revision, if so. */
+  private async begin(experiment: Experiment, steps: Step[]): Promise<RunRecord | undefined> {
+    const isPolled = this.schedule.steps.some(({ beforeAction }) => beforeAction);
+    const seen = await experiment.begin(isPolled ? { idleTimers: [] } : {});
+    if (seen.record.outcome === 'skipped') return seen.record;
+    if (!passed(seen))
+      return { ...seen.record, outcome: 'broken', reason: `The test fails with no fault.\n${causeOf(seen)}` };
+    await this.learnVariants(experiment, steps);
+    return undefined;
+  }
+
+  /** What the user could have meant by these steps, and what the page says when it merely has to wait there. */
+  private async learnVariants(experiment: Experiment, steps: Step[]): Promise<void> {
+    if (!this.schedule.claim) return;
+    if (!experiment.hasVariant(steps)) await experiment.addVariant(steps);
+    const harsh = steps.find(({ action }) => isHarsh(action));
+    if (!harsh || experiment.calm.waiting!.length > 0) return;
+    const { kind, at, until, afterAction } = harsh;
+    experiment.noteWaiting((await experiment.play([{ action: 'delay', kind, at, until, afterAction }])).trace);
+  }
+
+  /** One calm run of each revision may differ by chance, so that is settled by a second of each. */
+  private async lost(experiment: Experiment, action: number): Promise<string | undefined> {
+    const ask = (): string | undefined => whatIsLost(this.schedule.claim!, this.earlier!.calm, experiment.calm, action);
+    if (ask() === undefined) return undefined;
+    await experiment.addControl();
+    return ask();
+  }
+
+  /** The first settles what is noise, for them all. */
+  private async repeats(experiment: Experiment, steps: Step[]): Promise<Seen[]> {
+    const first = await this.once(experiment, steps, { recorded: true });
+    const others = Array.from({ length: this.repeat - 1 }, () =>
+      this.once(experiment, steps, {}, first.record.outcome !== 'check-failed'),
+    );
+    return [first, ...(await Promise.all(others))];
+  }
+
+  /** One run that counts. If more calm runs explain what went wrong in it, it is made again beside those. */
+  private async once(experiment: Experiment, steps: Step[], more: Partial<Trial>, settles = true): Promise<Seen> {
+    const { claim } = this.schedule;
+    const reading = claim ? await experiment.play(steps, { claim, ...more }) : undefined;
+    const seen = reading?.seen ?? (await experiment.run({ steps, ...more }));
+    const { record, notes } = seen;
+    // A recording slows a page, which may then never send a request. No fault happened, so to replace the run hides nothing.
+    const isMissed =
+      notes && steps.length > 0 && notes.missed.length === steps.length && record.checks.every((check) => check.passed);
+    if (isMissed && more.recorded) {
+      const other = await this.once(experiment, steps, { ...more, recorded: false }, settles);
+      return { ...other, record: { ...other.record, notes: [...(other.record.notes ?? []), REPLACED] } };
+    }
+    if (!settles || record.outcome !== 'check-failed' || reading?.kind !== 'failed') return seen;
+    const { symptoms } = await experiment.settle(reading, steps);
+    return symptoms.length < reading.symptoms.length ? this.once(experiment, steps, more, false) : seen;
+  }
+}

@@ -1,0 +1,34 @@
+// A test's first calm run, and why a test cannot be searched.
+import type { Trial } from '../../fixtures/play/trial.js';
+import type { Seen } from '../playwright/pool.js';
+import { passed, type Experiment } from './experiment.js';
+
+export const RESET_HINT = 'If the data of one run is in the way of the next, pass --reset.';
+
+/** Finds a manner in which the test passes with no fault. Returns the run in which it did, or else its last. */
+export async function begin(experiment: Experiment, more: Partial<Trial>): Promise<Seen> {
+  const { manner } = experiment;
+  for (;;) {
+    const seen = await experiment.begin(more);
+    const { record, notes } = seen;
+    if (passed(seen) || !notes || notes.remoteWrites.length > 0 || record.outcome === 'skipped') return seen;
+    // Checks wait until all is quiet, and so do actions. One that then fails may be about a passing state.
+    const check = record.checks.find((one) => !one.passed)?.name;
+    if (record.outcome === 'check-failed' && !manner.immediate?.includes(check!))
+      manner.immediate = [...(manner.immediate ?? []), check!];
+    else if (manner.paced && notes.trace.some(({ action }) => action > 1)) manner.paced = undefined;
+    else return seen;
+  }
+}
+
+export function causeOf({ record: { outcome, checks, reason } }: Seen): string {
+  const check = outcome === 'check-failed' ? checks.find((one) => !one.passed) : undefined;
+  return check ? `Check "${check.name}": ${check.message}` : (reason ?? 'It has no app. Set `use.app`.');
+}
+
+export function writesElsewhere(hosts: string[]): string {
+  return (
+    `It writes to ${hosts.join(', ')}, which is not this machine, and a search would repeat that many times.\n` +
+    'Pass --block-remote to let nothing leave, or --allow-remote to repeat it.'
+  );
+}
