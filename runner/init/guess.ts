@@ -1,3 +1,4 @@
+import { packageManager, projectCommand } from '../../fixtures/package-manager.js';
 import { portAdvice, READS_PORT, type Guess, type Project } from './project.js';
 import { guessPython } from './python.js';
 
@@ -33,7 +34,7 @@ export function guessApp(project: Project): Guess {
 }
 
 function devServer(project: Project): Guess | undefined {
-  const manager = project.packageManager();
+  const manager = packageManager(project.dir).name;
   for (const name of ['dev', 'start', 'serve']) {
     const text = project.script(name) ?? '';
     // Quotes are blanked so that the commands inside `concurrently "vite" "node api.js"` are seen.
@@ -47,20 +48,15 @@ function devServer(project: Project): Guess | undefined {
       return { ...guess, command: `${manager} run ${name}${manager === 'npm' ? ' --' : ''}` };
     }
     const advice = `The "${name}" script starts more than ${server.name}. Add the rest under \`app.services\`.`;
-    return { ...guess, command: `${binRunner(project)} ${server.direct}`, advice };
+    return { ...guess, command: projectCommand(server.direct, project.dir), advice };
   }
   return undefined;
-}
-
-/** What runs a program of an installed package. */
-export function binRunner(project: Project): string {
-  return { npm: 'npx', pnpm: 'pnpm exec', yarn: 'yarn', bun: 'bunx' }[project.packageManager()];
 }
 
 function script(project: Project, name: string): Guess | undefined {
   const text = project.script(name);
   if (!text) return undefined;
-  const manager = project.packageManager();
+  const manager = packageManager(project.dir).name;
   const entry = text.split(/\s+/).find((word) => /\.[cm]?[jt]s$/.test(word));
   const setsPort = /\bPORT=/.test(text);
   return {
@@ -80,7 +76,7 @@ function nodeFile(project: Project): Guess | undefined {
 /** Its "dev" script starts Vite, which serves only the assets. */
 function laravel(project: Project): Guess | undefined {
   if (!project.has('artisan')) return undefined;
-  const build = project.script('build') ? ` && ${project.packageManager()} run build` : '';
+  const build = project.script('build') ? ` && ${packageManager(project.dir).name} run build` : '';
   return {
     found: 'Laravel, from artisan',
     // Without --no-reload, it keeps most variables from the app and serves one request at a time.

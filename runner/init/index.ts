@@ -1,7 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
+import { packageManager, projectCommand } from '../../fixtures/package-manager.js';
+import { projectCopy } from '../../fixtures/playwright/copies.js';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
-import { binRunner, guessApp } from './guess.js';
+import { guessApp } from './guess.js';
 import { Project, type Guess } from './project.js';
 import { configText, firstSpec, type Layout } from './templates.js';
 
@@ -45,7 +47,7 @@ function joinSuite(project: Project, suite: string, text: string): string {
     `Wrote ${spec}. No config is needed: holdframe starts the app from \`webServer\` in ${suite}.`,
     nextSteps(
       project,
-      `Search your existing tests for races: ${binRunner(project)} holdframe explore`,
+      `Search your existing tests for races: ${projectCommand('holdframe explore', project.dir)}`,
       ` ${spec}`,
       before,
     ),
@@ -53,7 +55,7 @@ function joinSuite(project: Project, suite: string, text: string): string {
 }
 
 function unchanged(project: Project, file: string): string {
-  return `${file} already sets up holdframe, so nothing was written.\nNext: ${binRunner(project)} holdframe prove\n`;
+  return `${file} already sets up holdframe, so nothing was written.\nNext: ${projectCommand('holdframe prove', project.dir)}\n`;
 }
 
 function write({ dir }: Project, files: Record<string, string>): void {
@@ -109,11 +111,11 @@ function nextSteps(
   selection: string,
   before: string | undefined,
 ): string {
-  const run = binRunner(project);
-  const add = `${project.packageManager()} add -D`;
+  const { name, runner: run } = packageManager(project.dir);
+  const add = `${name} add -D`;
   const unignored = ['artifacts/', 'test-results/'].filter((folder) => project.tracks(folder));
   const steps = [
-    !project.hasPackage('@playwright/test') && `Install Playwright: ${add} @playwright/test`,
+    !projectCopy(project.dir) && `Install Playwright: ${add} @playwright/test`,
     !project.hasPackage('holdframe') && `Install holdframe here, from its tarball or its git URL: ${add} TARBALL`,
     advice,
     unignored.length > 0 && `Add ${unignored.join(' and ')} to .gitignore.`,

@@ -4,8 +4,6 @@ import { join } from 'node:path';
 import { upFrom } from '../../server/system/paths.js';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
 
-export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
-
 /** How the app seems to start. */
 export interface Guess {
   /** What was found: `Vite, from the "dev" script`. */
@@ -24,16 +22,7 @@ export const READS_PORT = 'The app must listen on the port in the PORT environme
 
 interface Manifest {
   scripts?: Record<string, unknown>;
-  packageManager?: unknown;
 }
-
-const LOCK_FILES: Record<string, PackageManager> = {
-  'pnpm-lock.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-  'bun.lock': 'bun',
-  'bun.lockb': 'bun',
-  'package-lock.json': 'npm',
-};
 
 /** What can be learnt about a project by reading it. None of its code is run. */
 export class Project {
@@ -70,15 +59,6 @@ export class Project {
   /** The name of `playwright.config.*` or `holdframe.config.*`, if there is one. */
   config(tool: 'playwright' | 'holdframe'): string | undefined {
     return this.list('.').find((file) => file.replace(/\.[cm]?[jt]s$/, '') === `${tool}.config`);
-  }
-
-  packageManager(): PackageManager {
-    const named = Object.values(LOCK_FILES).find((name) => String(this.manifest.packageManager).startsWith(`${name}@`));
-    // In a monorepo, the lock file is further up.
-    const locked = upFrom(this.dir).flatMap((dir) =>
-      Object.keys(LOCK_FILES).filter((file) => existsSync(join(dir, file))),
-    );
-    return named ?? LOCK_FILES[locked[0] ?? 'package-lock.json']!;
   }
 
   hasPackage(name: string): boolean {

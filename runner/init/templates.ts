@@ -45,7 +45,7 @@ export const firstSpec = ({
 ${before ? `\n// The revision with the bug: a git ref, or a folder. \`--before\` overrides it.\ntest.use({ revisions: { before: ${literal(before)} } });\n` : ''}
 // This spec shows that holdframe can start your app and hold its traffic. It should pass on both revisions, which is
 // what @guard says. Take the tag off when you make it reproduce a bug.
-test('the page opens after its response was held', { tag: '@guard' }, async ({ page, gateway, evidence }) => {
+test('the page opens after its response was held @guard', async ({ page, gateway, evidence }) => {
   // 1. Arm a barrier. For a stream, try gateway.holdTerminal('/api/stream') or gateway.holdFrame({ url, event }).
   const held = gateway.holdResponse({ url: '/' });
 

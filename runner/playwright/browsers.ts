@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { PlaywrightWorkerOptions } from '@playwright/test';
 import type { TestCase } from '@playwright/test/reporter';
 import { browserPath } from '../../fixtures/playwright/common.js';
+import { installCommand } from '../../fixtures/playwright/copies.js';
 import { usesOf } from '../../fixtures/playwright/declared.js';
 import { browserOf } from '../../fixtures/project.js';
 
@@ -12,5 +13,5 @@ export function missingBrowser(test: TestCase): string | undefined {
   const remote = use.connectOptions ?? process.env.PW_TEST_CONNECT_WS_ENDPOINT;
   const chosen = use.channel ?? use.launchOptions?.channel ?? use.launchOptions?.executablePath;
   if ((name !== 'firefox' && name !== 'webkit') || remote || chosen || existsSync(browserPath(name))) return undefined;
-  return `${name} is not installed. Run: npx playwright install ${name}`;
+  return `${name} is not installed. Run: ${installCommand(name)}`;
 }

@@ -1,10 +1,11 @@
 // Node runs this before Playwright's main process, and through `execArgv` before each of its workers.
 import { isMainThread } from 'node:worker_threads';
-import { isWorkerProcess, shareRunningCopy } from '../../fixtures/playwright/common.js';
+import { isWorkerProcess } from '../../fixtures/playwright/common.js';
+import { redirectOtherCopies } from '../../fixtures/playwright/redirect.js';
 
 // Whatever a spec or `globalSetup` forks inherits the flag too.
-if (isMainThread && (isWorkerProcess() || /[\\/]test[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
-  shareRunningCopy();
+if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
+  redirectOtherCopies();
   // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
   const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
   const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');

@@ -1,21 +1,22 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { createRequire } from 'node:module';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
-import { HoldframeError } from '../../server/model/errors.js';
 import { keepServers } from '../../server/process/keeper.js';
+import { PRIVATE_COPY, projectCopy, versionOf } from '../../fixtures/playwright/copies.js';
 import type { Command } from '../../fixtures/playwright/dispatcher.js';
+import { whyUnfit } from '../../fixtures/playwright/probe.js';
 import type { Message } from './messages.js';
 
-/** The first version in which a reporter can choose the tests. */
-const OLDEST_MINOR = 62;
 /** For Playwright's teardown after an interrupt. Its workers end by themselves once it is killed. */
 const STOP_MS = 20_000;
 /** For the last output, where a stray child of Playwright keeps its pipes open. */
 const DRAIN_MS = 1000;
 
 const PRELOAD = new URL('preload.js', import.meta.url).href;
+
+/** The copy of Playwright that this command runs. */
+let chosen: string | undefined;
 
 export interface Launch {
   config?: string;
@@ -26,10 +27,10 @@ export interface Launch {
   onLine(line: string, stream: 'stdout' | 'stderr'): void;
 }
 
-/** Runs the user's own `playwright test` to its end, and returns its exit code or the signal that killed it. */
+/** Runs `playwright test` to its end, and returns its exit code or the signal that killed it. */
 export async function launch(options: Launch): Promise<number | string> {
-  const { config, args, env, signal } = options;
-  const cli = playwrightCli(config);
+  const { args, env, signal } = options;
+  const cli = join((chosen ??= chooseCopy(options)), 'cli.js');
   const keeper = await keepServers();
   // It stays in our process group, so that it has the terminal and whoever kills the group leaves nothing.
   const child = spawn(process.execPath, [`--import=${PRELOAD}`, cli, 'test', ...args], {
@@ -67,21 +68,11 @@ export async function launch(options: Launch): Promise<number | string> {
   }
 }
 
-/** Specs and the runner must load the same copy of Playwright, so it is looked up from the config. */
-function playwrightCli(config: string | undefined): string {
-  for (const from of [resolve(config ?? '.', 'config.js'), import.meta.url]) {
-    const require = createRequire(from);
-    let version: string;
-    try {
-      ({ version } = require('@playwright/test/package.json') as { version: string });
-    } catch {
-      continue;
-    }
-    const [major, minor] = version.split('.').map(Number);
-    if (major! > 1 || minor! >= OLDEST_MINOR) return require.resolve('@playwright/test/cli');
-    throw new HoldframeError(
-      `@playwright/test is ${version}, and holdframe needs 1.${OLDEST_MINOR} or later. Run: npm install -D @playwright/test@latest`,
-    );
-  }
-  throw new HoldframeError('@playwright/test is not installed here. Run: npm install -D @playwright/test');
+/** The project's own where that will do. It is looked up from the config, as the specs' imports are. */
+function chooseCopy(options: Launch): string {
+  const own = projectCopy(resolve(options.config ?? '.'));
+  const why = own ? whyUnfit(own) : 'This project has no Playwright';
+  if (!why) return own!;
+  options.onLine(`${why}, so holdframe runs the specs on its own ${versionOf(PRIVATE_COPY)}.`, 'stderr');
+  return PRIVATE_COPY;
 }

@@ -2,13 +2,13 @@ import { mkdirSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { beforeAll, expect, test } from 'vitest';
 import { pack, shell } from '../support/packed.js';
-import { createProject, ROOT, type Project } from '../support/project.js';
+import { createProject, Project, ROOT } from '../support/project.js';
 import { proveInstalled } from './installed.js';
 
 let packed: Awaited<ReturnType<typeof pack>>;
 beforeAll(async () => void (packed = await pack()));
 
-/** What an install does, with no registry: only the dependencies that the package declares are there. */
+/** What an install does, with no registry: the package brings all that it needs. */
 async function unpack(project: Project) {
   const link = (target: string, name: string) => {
     mkdirSync(dirname(project.path(`node_modules/${name}`)), { recursive: true });
@@ -17,18 +17,26 @@ async function unpack(project: Project) {
   link('../holdframe/bin/holdframe.js', '.bin/holdframe');
   mkdirSync(project.path('node_modules/holdframe'));
   await shell(project, 'tar', '-xzf', packed.tarball, '--strip-components=1', '-C', 'node_modules/holdframe');
-  const { dependencies } = JSON.parse(project.read('node_modules/holdframe/package.json'));
-  for (const name of [...Object.keys(dependencies), '@playwright/test', '@types/node']) {
+  for (const name of ['@playwright/test', '@types/node']) {
     link(join(ROOT, 'node_modules', name), name);
   }
 }
 
-test('only the build, its types, the docs and the command are shipped', () => {
+test('only the build, its types, the docs, the command and the bundled packages are shipped', () => {
   const { files } = packed;
   const needed =
-    /^(package\.json|(README|CHANGELOG)\.md|docs\/.*|LICENSE|bin\/holdframe\.js|dist\/(server|fixtures|runner)\/.*\.(js|esm|d\.ts))$/;
+    /^(package\.json|(README|CHANGELOG)\.md|(docs|node_modules|dist\/playwright\/node_modules)\/.*|LICENSE|bin\/holdframe\.js|dist\/(server|fixtures|runner)\/.*\.(js|esm|d\.ts))$/;
   expect(files.filter((file) => !needed.test(file))).toEqual([]);
   expect(files).toEqual(expect.arrayContaining(['dist/fixtures/index.d.ts', 'dist/server/point.js']));
+});
+
+test('an install adds no other package to a project, so it can change none', () => {
+  const manifest = JSON.parse(new Project(ROOT).read('package.json'));
+  expect(Object.keys(manifest)).not.toContain('peerDependencies');
+  const bundled = Object.keys(manifest.dependencies).map((name) => `node_modules/${name}/package.json`);
+  expect(packed.files).toEqual(expect.arrayContaining(bundled));
+  // `npm install NAME` turns this into a list, which lacks NAME.
+  expect(manifest.bundleDependencies).toBe(true);
 });
 
 test('from its tarball, a CommonJS project type-checks and proves its fix', async () => {

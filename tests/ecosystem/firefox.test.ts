@@ -1,4 +1,4 @@
-// Debian's Firefox, which only the oldest Playwright of the peer range can drive.
+// Debian's Firefox, which only the oldest Playwright that holdframe works with can drive.
 import { expect, test } from 'vitest';
 import which from 'which';
 import { pack, shell } from '../support/packed.js';

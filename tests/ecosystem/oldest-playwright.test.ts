@@ -1,7 +1,8 @@
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
+import { OLDEST } from '../../fixtures/playwright/probe.js';
 import { Project, ROOT } from '../support/project.js';
-import { OLDEST, oldestPlaywright } from './oldest.js';
+import { oldestPlaywright } from './oldest.js';
 
 // `npm test` runs the same files on the newest.
 test(`the private handles and parsed messages hold on Playwright ${OLDEST}`, async () => {
@@ -16,7 +17,7 @@ test(`the private handles and parsed messages hold on Playwright ${OLDEST}`, asy
   }
   expect(JSON.parse(copy.read('node_modules/playwright/package.json')).version).toBe(OLDEST);
 
-  const files = ['tests/playwright', 'tests/adoption/untouched.test.ts'];
+  const files = ['tests/playwright', 'tests/adoption/untouched.test.ts', '--exclude=**/copies.test.ts'];
   const run = await execa('npx', ['--no', 'vitest', 'run', ...files], { cwd: copy.dir, all: true, reject: false });
   expect(run.exitCode, run.all).toBe(0);
 });

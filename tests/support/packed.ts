@@ -37,7 +37,12 @@ export async function pack() {
   }
   source.git('init', '--initial-branch=main');
   source.commit('Start');
-  symlinkSync(checkout.path('node_modules'), source.path('node_modules'));
+  symlinkSync(checkout.path('node_modules'), source.path('../node_modules'));
+  // Through a link, npm would not pack the dependencies of what it bundles.
+  const { packages } = JSON.parse(checkout.read('package-lock.json'));
+  for (const dir of Object.keys(packages).filter((name) => packages[name].inBundle)) {
+    cpSync(checkout.path(dir), source.path(dir), { recursive: true });
+  }
   source.write({ 'dist/stale.js': '' });
   const { stdout } = await shell(source, 'npm', 'pack', '--json', '--foreground-scripts=false');
   const [{ filename, files }] = JSON.parse(stdout) as [{ filename: string; files: { path: string }[] }];
