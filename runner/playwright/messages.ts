@@ -1,4 +1,5 @@
 import type { Ready } from '../../fixtures/playwright/dispatcher.js';
+import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
 import type { TestStatus } from '@playwright/test/reporter';
 import type { RunRecord } from '../../fixtures/record.js';
 
@@ -12,6 +13,8 @@ export interface Selection {
   grep?: string;
   projects?: string[];
   workers?: string;
+  /** The shell command that starts the app. */
+  start?: string;
 }
 
 export interface Shard {
@@ -73,6 +76,8 @@ export interface Plan {
   digest: string;
   /** Whether the config or any selected file, in any shard, names a before revision. */
   declaresBefore: boolean;
+  /** Nothing in the config starts the app, so a proof needs `--start`. */
+  needsStart?: boolean;
   /** No spec of any shard uses holdframe's `test`, but for regression specs. */
   allPlain?: boolean;
   /** Every `redact` of the config and the selected files. */
@@ -95,6 +100,7 @@ export interface Ending {
 export type Message =
   | { holdframe: 'plan'; plan: Plan }
   | { holdframe: 'run'; id: string; repeat: number; ending: Ending }
+  | ({ holdframe: 'secrets' } & Learnt)
   | { holdframe: 'refused'; message: string }
   | { holdframe: 'error'; message: string }
   | { holdframe: 'output'; text: string }

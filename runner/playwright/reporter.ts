@@ -3,9 +3,10 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { FullConfig, Reporter, Suite, TestCase, TestError, TestResult } from '@playwright/test/reporter';
 import { checkOptionNames } from '../../fixtures/config/check.js';
-import { takenServers } from '../../fixtures/config/web-servers.js';
+import { namesApp, takenServers } from '../../fixtures/config/web-servers.js';
 import { fixturesOf, usesOf, writtenConfig } from '../../fixtures/playwright/declared.js';
 import { teardownErrorOf, textOf } from '../../fixtures/playwright/messages.js';
+import { hearSecrets } from '../../fixtures/playwright/worker-channel.js';
 import { configDirOf } from '../../fixtures/project.js';
 import { RECORD_ATTACHMENT, type RunRecord } from '../../fixtures/record.js';
 import { messageOf } from '../../server/model/errors.js';
@@ -35,6 +36,7 @@ export default class HoldframeReporter implements Reporter {
     // A Playwright that a spec or the app starts must not report to us.
     delete process.env.PW_TEST_REPORTER;
     delete process.env[REPORTER_ENV];
+    hearSecrets((learnt) => void send({ holdframe: 'secrets', ...learnt }));
     // The command line was killed.
     process.on('disconnect', () => process.kill(process.pid, 'SIGINT'));
   }
@@ -71,6 +73,7 @@ export default class HoldframeReporter implements Reporter {
       selected: firsts.length,
       digest: digest(revisions.map((entry) => JSON.stringify(entry).replaceAll(root, '.')).sort()),
       allPlain: [...this.specs.values()].every(({ plain, pinned }) => plain || pinned),
+      needsStart: !firsts.some(hasOwnApp),
       declaresBefore: firsts.some((test) => declared(test, 'revisions').some(({ before }) => before !== undefined)),
       redact: [...new Set(firsts.flatMap((test) => this.specs.get(test)!.redact))],
       webServer: servers.length > 0 ? { reused: servers.some((server) => server.reuseExistingServer) } : undefined,
@@ -151,6 +154,10 @@ export default class HoldframeReporter implements Reporter {
       throw error;
     }
   }
+}
+
+function hasOwnApp(test: TestCase): boolean {
+  return takenServers(test.parent.project()!) !== undefined || usesOf(test).some(namesApp);
 }
 
 function send(message: Message): Promise<void> {

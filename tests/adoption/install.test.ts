@@ -35,8 +35,8 @@ test('an install adds no other package to a project, so it can change none', () 
   expect(Object.keys(manifest)).not.toContain('peerDependencies');
   const bundled = Object.keys(manifest.dependencies).map((name) => `node_modules/${name}/package.json`);
   expect(packed.files).toEqual(expect.arrayContaining(bundled));
-  // `npm install NAME` turns this into a list, which lacks NAME.
-  expect(manifest.bundleDependencies).toBe(true);
+  // Yarn 1 crashes on `true`.
+  expect(manifest.bundleDependencies).toEqual(Object.keys(manifest.dependencies));
 });
 
 test('from its tarball, a CommonJS project type-checks and proves its fix', async () => {
