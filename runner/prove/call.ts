@@ -1,4 +1,5 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { scrub } from '../output/door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
@@ -37,7 +38,7 @@ export function commandOf(
     ...projects.map((project) => ['--project', project]),
   ];
   const words = [...filters.map((filter) => portable(filter)), ...flags.filter(([, value]) => value).flat()];
-  return ['npx holdframe prove', ...words.map((word) => quote(clean(word!)))].join(' ');
+  return [projectCommand('holdframe prove'), ...words.map((word) => quote(clean(word!)))].join(' ');
 }
 
 /** A command of `commandOf`, with its schedule at another path. */

@@ -1,6 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Browser, Page } from '@playwright/test';
+import { installCommand } from '../../../fixtures/playwright/copies.js';
 import { messageOf } from '../../../server/model/errors.js';
 import { scrubData } from '../../output/door.js';
 import { ReportFiles } from '../files.js';
@@ -57,7 +58,7 @@ async function launch(): Promise<Browser> {
   ]);
   const found = findChromium(true);
   if (!found)
-    throw new Error('No Chromium was found. Run `npx playwright install chromium`, or set HOLDFRAME_BROWSER.');
+    throw new Error(`No Chromium was found. Run \`${installCommand('chromium')}\`, or set HOLDFRAME_BROWSER.`);
   return chromium.launch({ ...found, handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false });
 }
 
