@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join, relative, resolve } from 'node:path';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { upFrom } from '../../server/system/paths.js';
 import { quote } from '../prove/call.js';
@@ -29,7 +30,7 @@ export function chooseConfig(given: string | undefined): string | undefined {
   const remedy =
     found.length > 0
       ? `Choose one of the project's:${found.map((file) => `\n  --config ${quote(relative('.', file))}`).join('')}`
-      : 'Name yours with --config, or write one with `npx holdframe init`.';
+      : `Name yours with --config, or write one with \`${projectCommand('holdframe init')}\`.`;
   throw new HoldframeError(`There is no Playwright config in ${given ?? 'this folder'}. ${remedy}`);
 }
 

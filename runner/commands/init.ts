@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 
 const HELP = `
 Example:
-  holdframe init          in the folder that your app starts from
-  npx playwright test     see that the first spec passes
+  holdframe init      in the folder that your app starts from
+  playwright test     see that the first spec passes
 
 If the Playwright config has a webServer, that starts the app and no config is written. Otherwise init reads the
 project to guess how the app starts. It runs none of its code, and changes no existing file.`;

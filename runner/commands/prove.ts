@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { interruptible } from '../exit.js';
 import type { Shard } from '../playwright/messages.js';
@@ -67,6 +68,6 @@ function checkDisplay(): void {
   if (process.platform !== 'linux' || process.env.DISPLAY || process.env.WAYLAND_DISPLAY) return;
   throw new HoldframeError(
     '--headed and --pause need a display, and DISPLAY is not set. Run it on a desktop, leave the flag out, ' +
-      'or use a virtual display: xvfb-run -a npx holdframe prove --headed',
+      `or use a virtual display: xvfb-run -a ${projectCommand('holdframe prove --headed')}`,
   );
 }

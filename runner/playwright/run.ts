@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
 import { isForbiddenOnly } from '../../fixtures/playwright/messages.js';
 import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
@@ -195,7 +196,8 @@ function noSpec(scheduled: string | undefined): HoldframeError {
   return new NoSpec(
     scheduled === undefined
       ? 'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
-          '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.'
+          `\`${projectCommand('playwright test --list')}\` shows what the config finds; ` +
+          `\`${projectCommand('holdframe init')}\` writes a first spec.`
       : `No spec found: the schedule is for "${scheduled}", and no selected spec has that title. ` +
           'If it was renamed, change `test` in the schedule.',
   );
