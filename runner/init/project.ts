@@ -1,10 +1,9 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { upFrom } from '../../server/system/paths.js';
+import { readText } from '../../server/system/text-file.js';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
-
-export type PackageManager = 'npm' | 'pnpm' | 'yarn' | 'bun';
 
 /** How the app seems to start. */
 export interface Guess {
@@ -24,16 +23,7 @@ export const READS_PORT = 'The app must listen on the port in the PORT environme
 
 interface Manifest {
   scripts?: Record<string, unknown>;
-  packageManager?: unknown;
 }
-
-const LOCK_FILES: Record<string, PackageManager> = {
-  'pnpm-lock.yaml': 'pnpm',
-  'yarn.lock': 'yarn',
-  'bun.lock': 'bun',
-  'bun.lockb': 'bun',
-  'package-lock.json': 'npm',
-};
 
 /** What can be learnt about a project by reading it. None of its code is run. */
 export class Project {
@@ -53,8 +43,7 @@ export class Project {
 
   read(file: string): string | undefined {
     if (!this.has(file) || !statSync(join(this.dir, file)).isFile()) return undefined;
-    const bytes = readFileSync(join(this.dir, file));
-    return new TextDecoder(bytes[0] === 0xff && bytes[1] === 0xfe ? 'utf-16le' : 'utf-8').decode(bytes);
+    return readText(join(this.dir, file));
   }
 
   list(folder: string): string[] {
@@ -70,15 +59,6 @@ export class Project {
   /** The name of `playwright.config.*` or `holdframe.config.*`, if there is one. */
   config(tool: 'playwright' | 'holdframe'): string | undefined {
     return this.list('.').find((file) => file.replace(/\.[cm]?[jt]s$/, '') === `${tool}.config`);
-  }
-
-  packageManager(): PackageManager {
-    const named = Object.values(LOCK_FILES).find((name) => String(this.manifest.packageManager).startsWith(`${name}@`));
-    // In a monorepo, the lock file is further up.
-    const locked = upFrom(this.dir).flatMap((dir) =>
-      Object.keys(LOCK_FILES).filter((file) => existsSync(join(dir, file))),
-    );
-    return named ?? LOCK_FILES[locked[0] ?? 'package-lock.json']!;
   }
 
   hasPackage(name: string): boolean {

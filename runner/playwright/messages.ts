@@ -13,6 +13,8 @@ export interface Selection {
   grep?: string;
   projects?: string[];
   workers?: string;
+  /** The shell command that starts the app. */
+  start?: string;
 }
 
 export interface Shard {
@@ -74,6 +76,8 @@ export interface Plan {
   digest: string;
   /** Whether the config or any selected file, in any shard, names a before revision. */
   declaresBefore: boolean;
+  /** Nothing in the config starts the app, so a proof needs `--start`. */
+  needsStart?: boolean;
   /** No spec of any shard uses holdframe's `test`, but for regression specs. */
   allPlain?: boolean;
   /** Every `redact` of the config and the selected files. */

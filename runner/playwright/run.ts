@@ -1,4 +1,5 @@
 import { fileURLToPath } from 'node:url';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { INVOCATION_ENV, type Invocation } from '../../fixtures/invocation.js';
 import { isForbiddenOnly } from '../../fixtures/playwright/messages.js';
 import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
@@ -53,7 +54,9 @@ export async function runPlaywright(call: PlaywrightCall): Promise<PlaywrightRep
   const stopper = new AbortController();
   const signal = AbortSignal.any([call.signal, stopper.signal]);
   const listener = new Listener(call);
-  const { shard, narrowing, invocation } = call;
+  const { shard, narrowing } = call;
+  const { start: command } = call.selection;
+  const invocation: Invocation = { ...call.invocation, start: command ? { command, cwd: process.cwd() } : undefined };
   const skipPlain = invocation.command === 'prove' && !invocation.schedule;
   const settings: ReporterSettings = {
     shard,
@@ -193,7 +196,8 @@ function noSpec(scheduled: string | undefined): HoldframeError {
   return new NoSpec(
     scheduled === undefined
       ? 'No spec found. Filters are regular expressions on file paths, and --grep on titles. ' +
-          '`npx playwright test --list` shows what the config finds; `npx holdframe init` writes a first spec.'
+          `\`${projectCommand('playwright test --list')}\` shows what the config finds; ` +
+          `\`${projectCommand('holdframe init')}\` writes a first spec.`
       : `No spec found: the schedule is for "${scheduled}", and no selected spec has that title. ` +
           'If it was renamed, change `test` in the schedule.',
   );

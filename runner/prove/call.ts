@@ -1,4 +1,5 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import type { Scrub } from '../../fixtures/evidence/scrub.js';
 import { scrub } from '../output/door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
@@ -24,19 +25,20 @@ export function commandOf(
   { selection, before, after, repeat, schedule, reset }: Omit<ProveCall, 'out'>,
   clean: Scrub = scrub,
 ): string {
-  const { filters, config, grep, projects = [] } = selection;
+  const { filters, config, grep, start, projects = [] } = selection;
   const flags = [
     ['--before', before && portable(before, './')],
     ['--after', after && portable(after, './')],
     ['--repeat', String(repeat)],
     ['--schedule', schedule && portable(schedule)],
+    ['--start', start],
     ['--reset', reset],
     ['--config', config && portable(config)],
     ['--grep', grep],
     ...projects.map((project) => ['--project', project]),
   ];
   const words = [...filters.map((filter) => portable(filter)), ...flags.filter(([, value]) => value).flat()];
-  return ['npx holdframe prove', ...words.map((word) => quote(clean(word!)))].join(' ');
+  return [projectCommand('holdframe prove'), ...words.map((word) => quote(clean(word!)))].join(' ');
 }
 
 /** A command of `commandOf`, with its schedule at another path. */
