@@ -1,4 +1,5 @@
 import { basename, isAbsolute, relative, sep } from 'node:path';
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { scrub } from '../output/door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
 
@@ -46,7 +47,7 @@ export function commandOf({
     ...flags.filter(([, value]) => value).flat(),
     ...(blockRemote ? ['--block-remote'] : []),
   ];
-  return ['npx holdframe prove', ...words.map((word) => quote(scrub(word!)))].join(' ');
+  return [projectCommand('holdframe prove'), ...words.map((word) => quote(scrub(word!)))].join(' ');
 }
 
 /** A command of `commandOf`, with its schedule at another path. */
