@@ -21,7 +21,7 @@ function hanging(app?: object, more: object = {}) {
       import { test } from 'holdframe';
       test('hangs', async ({ backend }) => {
         writeFileSync('state', backend.stateDir);
-        appendFileSync('running', process.pid + ' ' + process.ppid);
+        appendFileSync('running', process.pid + ' ' + process.ppid + ' ');
         await new Promise(() => setInterval(() => {}, 1000));
       });`,
   });
