@@ -43,6 +43,8 @@ export interface Turn {
   all: Point[];
   polls: Poll[];
   trace: Trace;
+  /** Whether the page listens for being hidden or shown. */
+  minds: boolean;
   /** What the tests of the suite do. */
   suite: TraceEvent<'action'>[];
 }
@@ -72,7 +74,7 @@ export interface Fault {
   /** Its sentence. `told` is what the user did. */
   inWords(delivery: string, step: StepOf, told?: string): string;
   play(stage: Stage): Promise<void>;
-  /** What the user does, with nothing held: another thing that they could have meant. */
+  /** Where the user does `more` than the test: the same with nothing held, as another thing that they could have meant. */
   calmly?(stage: Stage): Promise<void>;
 }
 

@@ -4,15 +4,16 @@ import { isData, together, type Fault } from './fault.js';
 export const hide: Fault = {
   summary: 'hold a delivery, hide the tab and show it again',
   kinds: KINDS,
-  traits: () => ({}),
+  traits: () => ({ user: 'more' }),
   pausesTest: true,
   needsDevTools: true,
 
-  // In the middle of a stream, or else while a write is on its way.
-  plan({ points }) {
+  // In the middle of a stream, or else while a write is on its way, where the page listens for that.
+  plan({ points, minds }) {
     const own = points.filter(isData);
     const held =
-      own.find(({ stage }) => stage === 'midway') ?? own.find(({ kind, write }) => kind === 'request' && write);
+      own.find(({ stage }) => stage === 'midway') ??
+      own.find(({ kind, write }) => minds && kind === 'request' && write);
     return together(held ? [held] : []);
   },
 

@@ -40,6 +40,11 @@ export function isHarsh(action: FaultName): boolean {
   return FAULTS[action].traits({ action, kind: 'frame', at: { url: '' } }).harsh ?? false;
 }
 
+/** Its user does something that the test does not, so it needs calm runs of its own. */
+export function doesMore(step: Step): boolean {
+  return FAULTS[step.action].traits(step).user === 'more';
+}
+
 /** Those that a correct app must hide from its user. */
 export const MILD_FAULTS = FAULT_NAMES.filter((name) => !isHarsh(name));
 

@@ -10,8 +10,8 @@ const FURTHEST = 4;
 export const overtake: Fault = {
   summary: "hold an answer or a script, and let the user's next action come first",
   kinds: KINDS,
-  traits: ({ kind, at }) => ({
-    user: 'early',
+  traits: ({ kind, at, pauses }) => ({
+    user: pauses ? 'more' : 'early',
     reorders: kind === 'request' || at.from === 'client' || at.service !== undefined,
   }),
 
@@ -19,7 +19,7 @@ export const overtake: Fault = {
     const { points, all } = turn;
     const ahead = aheadOf(turn);
     const [next] = ahead;
-    if (!next) return [];
+    if (!next) return pausesOf(turn);
     const tries = (held: Point[], actions = ahead): Try[] =>
       together(held, { ahead: actions.map(({ page }) => withoutIds(page)) }).map((one) => ({
         ...one,
@@ -49,7 +49,11 @@ export const overtake: Fault = {
     ];
     // What is typed early may be wiped, whether or not it is sent early too.
     const typing = next.by === 'typing' && ahead.length > 1 ? [...waves, bundle] : [];
-    return [...groups.flatMap((held) => tries(held)), ...typing.flatMap((held) => tries(held, [next]))];
+    return [
+      ...pausesOf(turn),
+      ...groups.flatMap((held) => tries(held)),
+      ...typing.flatMap((held) => tries(held, [next])),
+    ];
   },
 
   inWords: (delivery, _, told) =>
@@ -60,7 +64,26 @@ export const overtake: Fault = {
     await stage.quiet();
     await stage.release();
   },
+
+  async calmly(stage) {
+    await stage.release();
+    await stage.quiet();
+    await stage.goAhead();
+  },
 };
+
+/** What typing sends, half of it sends too. */
+function pausesOf({ action, points }: Turn): Try[] {
+  if (action?.by !== 'typing' || (action.typed?.length ?? 0) < 2) return [];
+  const firsts = points.filter(
+    (point) => isData(point) && point.kind !== 'frame' && point.at.nth === 1 && point.wave === 0,
+  );
+  const held = [
+    firsts.find(({ kind }) => kind === 'response'),
+    firsts.find(({ kind, write }) => kind === 'request' && write),
+  ];
+  return held.flatMap((point) => together(point ? [point] : [], { pauses: true }));
+}
 
 /** The next actions, up to the first that sends something. The test's own navigation would only drop what is held. */
 function aheadOf({ later, all }: Turn): TraceEvent<'action'>[] {

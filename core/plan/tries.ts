@@ -21,6 +21,7 @@ export interface Planning {
   quietMs: number;
   /** What the tests of the suite do. */
   suite: Turn['suite'];
+  minds: Turn['minds'];
 }
 
 /** Each fault wherever it suits `trace`. `calm` tells which parts of an address are ids. */
@@ -30,13 +31,22 @@ export function batchesOf(
   planning: Planning,
   wanted?: (point: Point) => boolean,
 ): Batch[] {
-  const { faults, quietMs, suite } = planning;
+  const { faults, quietMs, suite, minds } = planning;
   const name = namerOf(calm);
   const polls = pollsIn(calm[0]!, name);
   const all = pointsOf(trace, name, polls);
   const actions = eventsOf(trace, 'action');
   return [...groupBy(wanted ? all.filter(wanted) : all, ({ action }) => action)].flatMap(([from, points]) => {
-    const turn: Turn = { action: actions[from - 1], later: actions.slice(from), points, all, polls, trace, suite };
+    const turn: Turn = {
+      action: actions[from - 1],
+      later: actions.slice(from),
+      points,
+      all,
+      polls,
+      trace,
+      suite,
+      minds,
+    };
     // One delivery is another matter for each way in which the page goes about that action.
     const traffic = points.map(
       ({ kind, at, request }) => kind === 'response' && [streamOf(at), Math.round(Math.log2(request.size + 1))],

@@ -46,8 +46,7 @@ const ALLOWANCES: [applies: (traits: Traits) => unknown, allows: Allowance][] = 
     ({ symptom, fact }, run, view) => symptom !== 'busy' && (symptom !== 'missing' || !isReloaded(fact, run, view)),
   ],
   [({ forgets }) => forgets === 'rest', ({ symptom }) => symptom !== 'busy' && symptom !== 'doubled'],
-  // A status line rightly tells of whichever of two actions ended last.
-  [({ user }) => user, ({ symptom, fact }, run) => fact.live === 'status' && symptom !== 'busy' && hasWritten(run)],
+  [() => true, ({ fact }, run, view) => fact.live === 'status' && mayTellOfEither(run, view)],
   [({ reorders }) => reorders, ({ symptom, measure }) => symptom === 'reordered' || measure === 'place'],
 ];
 
@@ -56,8 +55,16 @@ export function mayDiffer(run: JudgedRun, view: View, difference: Difference): b
   return ALLOWANCES.some(([applies, allows]) => applies(traits) && allows(difference, run, view));
 }
 
-function hasWritten({ trace }: JudgedRun): boolean {
-  return eventsOf(trace, 'request').some(({ at, ofPage }) => ofPage && at.method !== 'GET');
+/** A status line rightly tells of whichever of two writes ended last, in the words that it has for that in a calm run. */
+export function mayTellOfEither(run: JudgedRun, { facts, atMs }: View): boolean {
+  const said = facts.filter(({ live }) => live === 'status').map((fact) => read(fact, run.reading));
+  const hasWritten = eventsOf(run.trace, 'request').some(({ at, ofPage }) => ofPage && at.method !== 'GET');
+  return (
+    run.traitsAt(atMs).user === 'early' &&
+    hasWritten &&
+    said.length > 0 &&
+    said.every((fact) => run.usual.isSettled(fact))
+  );
 }
 
 function isStored(fact: Fact, { usual }: JudgedRun, { tab }: View): boolean {

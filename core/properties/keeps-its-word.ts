@@ -1,6 +1,7 @@
 // The test's own assertions hold once the faults are over, those that passed during them included.
 import { shapeOf, quoted } from '../trace/text.js';
 import { eventsOf, type TraceEvent } from '../trace/trace.js';
+import { mayTellOfEither } from './allowances.js';
 import type { JudgedRun } from './run.js';
 import type { Violation } from './violation.js';
 
@@ -12,6 +13,8 @@ export function keepsItsWord(run: JudgedRun): Violation[] {
   const { harsh, forgets } = run.traitsAt(failure.atMs);
   // Only the page can show whether it lost more than it had to. One that is as it was before has lost nothing.
   if (forgets || (harsh && (failure.again || !hasChanged(run, failure)))) return [];
+  const view = eventsOf(run.trace, 'view').findLast(({ atMs }) => atMs <= failure.atMs);
+  if (failure.again && view && mayTellOfEither(run, view)) return [];
 
   const { message, location, again, assertion, atMs } = failure;
   const field = (name: string): string | undefined => new RegExp(`^${name}[\\w ]*: +(.+)`, 'm').exec(message)?.[1];

@@ -50,7 +50,7 @@ export class JudgedRun {
   /** Whether the app had a reason to give up by then, and has told its user or left them what they typed. */
   isExcused(atMs: number): boolean {
     this.told ??= { atMs: this.noticeMs() };
-    return this.told.atMs <= atMs;
+    return this.told.atMs < Infinity && this.told.atMs <= atMs;
   }
 
   private noticeMs(): number {

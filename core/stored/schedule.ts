@@ -35,7 +35,14 @@ const word = string().min(1);
 const count = z.int().min(1);
 const milliseconds = count.max(600_000);
 const FRAME_KEYS = ['event', 'from', 'terminal'] as const;
-const OWNERS = { overtakenBy: 'delay', service: 'restart', ahead: 'overtake', by: 'leave', stall: 'freeze' } as const;
+const OWNERS = {
+  overtakenBy: 'delay',
+  service: 'restart',
+  ahead: 'overtake',
+  pauses: 'overtake',
+  by: 'leave',
+  stall: 'freeze',
+} as const;
 
 /** A secret that was scrubbed from a path stands for any segment. */
 const path = string().transform((url) => url.replaceAll('[redacted]', '*'));
@@ -65,6 +72,7 @@ export const stepSchema = object({
   by: z
     .union([object({ back: z.literal(true) }), object({ link: word }), object({ control: word, name: string() })])
     .optional(),
+  pauses: z.boolean().optional(),
   stall: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;

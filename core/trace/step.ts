@@ -45,6 +45,8 @@ export interface StepOf<Action extends string = string> {
   overtakenBy?: Place;
   /** For `overtake`, the page on which each of the next actions may come early. Default: all up to an assertion. */
   ahead?: string[];
+  /** For `overtake`: the user pauses in the middle of what the action types, and then types on. */
+  pauses?: boolean;
   /** For `leave`. */
   by?: Exit;
   /** For `freeze`: the tab's connections fall silent, and are not cut. */

@@ -1,6 +1,6 @@
 import { namerOf, pollsIn } from '../../core/calm/points.js';
 import { learn, type Calm, type Usual } from '../../core/calm/usual.js';
-import { FAULTS, type Step } from '../../core/faults/index.js';
+import { doesMore, type Step } from '../../core/faults/index.js';
 import type { Symptom } from '../../core/plan/identity.js';
 import { hasLeftQuietly, judge } from '../../core/properties/judge.js';
 import type { Oracle, Violation } from '../../core/properties/violation.js';
@@ -144,7 +144,7 @@ export class Experiment {
 
   /** Undefined if the user of these steps does nothing that the test does not. */
   async addVariant(steps: Step | Step[], more?: Partial<Trial>): Promise<Seen | undefined> {
-    const step = [steps].flat().findLast(({ action }) => FAULTS[action].calmly);
+    const step = [steps].flat().findLast(doesMore);
     if (!step) return undefined;
     const seen = await this.run({ steps: [step], oracles: this.oracles, calmly: true, ...more });
     const key = JSON.stringify(step);
@@ -156,7 +156,7 @@ export class Experiment {
   }
 
   hasVariant(steps: Step[]): boolean {
-    return steps.every((step) => !FAULTS[step.action].calmly || this.variants.has(JSON.stringify(step)));
+    return steps.every((step) => !doesMore(step) || this.variants.has(JSON.stringify(step)));
   }
 
   /** What the user of these steps could have meant. One who left never meant the rest of the test. */
@@ -180,7 +180,7 @@ export class Experiment {
   /** The step whose fault came last before the run went wrong, if its user does more than the test. */
   private stepAt({ trace, untilMs }: Reading, steps: Step[]): Step | undefined {
     const step = steps[eventsOf(trace, 'fault').findLast(({ atMs }) => atMs <= untilMs)?.step ?? 0]!;
-    return FAULTS[step.action].calmly && step;
+    return doesMore(step) ? step : undefined;
   }
 
   private usualOf(calm: Calm): Usual {

@@ -162,7 +162,7 @@ export class Search {
       if (reason) this.leftOut.set(fault, { title: `the ${fault} fault`, test: title, reason });
       return !reason;
     });
-    return { faults, quietMs: this.settings.quietMs, suite: this.suite };
+    return { faults, quietMs: this.settings.quietMs, suite: this.suite, minds: experiment!.notes.mindsHiding };
   }
 
   /** The test's batches, but for those that another test stands for. One with checks of its own may see what others do not. */
