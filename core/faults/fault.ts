@@ -15,8 +15,8 @@ export interface Stage {
   /** Waits until the step's `overtakenBy` has been answered. */
   overtaken(): Promise<void>;
   release(): Promise<void>;
-  /** Delivers one frame, and holds the next. */
-  advance(): Promise<void>;
+  /** Delivers one frame, holds the next, and takes at least this long. */
+  advance(ms?: number): Promise<void>;
   split(offset: number): Promise<void>;
   cut(): Promise<void>;
   respond(status: number): Promise<void>;

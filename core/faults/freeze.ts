@@ -1,26 +1,18 @@
 import { KINDS } from '../trace/step.js';
 import { atMoments, HARSH, type Fault } from './fault.js';
 
-const plan = atMoments({ start: 4, midway: 0, end: 1, ask: 1, write: 2, answer: 4, read: 6 });
-
-/** How many of a server's frames go on one by one. In one burst, a page that has stopped showing them would look well. */
-const PACED = 14;
+/** How many of a server's frames go on one by one, and how far apart. In one burst, a page that has stopped showing them would look well. */
+const PACE = { frames: 12, ms: 70 };
 
 export const freeze: Fault = {
-  summary: 'hold a delivery, freeze the tab with its connections cut or silent, and thaw it once quiet',
+  summary: 'hold a delivery, freeze the tab with its connections cut, and thaw it once quiet',
   kinds: KINDS,
   traits: HARSH,
   pausesTest: true,
   needsDevTools: true,
 
-  // A connection that dies with no error matters while it is being read.
-  plan: (turn) =>
-    plan(turn).flatMap((one) => {
-      const isMidway = turn.points.some(({ at, stage }) => at === one.steps[0]!.at && stage === 'midway');
-      return isMidway ? [one, { steps: [{ ...one.steps[0]!, stall: true }], rank: one.rank! + 1 }] : one;
-    }),
-
-  inWords: (delivery, { stall }) => `freezing the tab${stall ? ', with its connections silent,' : ''} at ${delivery}`,
+  plan: atMoments({ start: 4, midway: 0, end: 1, ask: 1, write: 2, answer: 4, read: 6 }),
+  inWords: (delivery) => `freezing the tab at ${delivery}`,
 
   async play(stage) {
     const isSource = stage.step.kind === 'frame' && stage.step.at.service !== undefined;
@@ -31,10 +23,7 @@ export const freeze: Fault = {
     await stage.tab('thaw');
     // What a server sends to another is still held, so the page recovers in the middle of that work.
     await stage.quiet();
-    for (let left = isSource ? PACED : 0; left > 0 && stage.queued() > 1; left--) {
-      await stage.advance();
-      await stage.quiet('brief');
-    }
+    for (let left = isSource ? PACE.frames : 0; left > 0 && stage.queued() > 1; left--) await stage.advance(PACE.ms);
     await stage.release();
   },
 };

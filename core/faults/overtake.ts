@@ -29,7 +29,8 @@ export const overtake: Fault = {
     const waves = [...groupBy(answers, ({ wave }) => wave).values()];
     // Any one of a page's bundles keeps it from starting.
     const scripts = points.filter(({ kind, request }) => kind === 'response' && request.resource === 'script');
-    const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, 1);
+    const isBare = points.findLast(({ request }) => request.resource === 'document')?.request.isBare;
+    const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, isBare ? 0 : 1);
     const frames = points.filter(({ kind, at, request }) => kind === 'frame' && at.from !== 'client' && request.ofPage);
     const isSentAgain = ({ at }: Point): boolean =>
       all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));

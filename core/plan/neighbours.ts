@@ -24,12 +24,17 @@ export function neighboursOf(steps: Step[], played: Trace, calm: Trace[]): { ste
   const all = pointsOf(calm[0]!, name, polls).filter(({ request }) => request.ofPage || step.at.service !== undefined);
   const isScript = /\.m?[jt]sx?$/.test(step.at.url);
   const isSame = ({ at }: Point): boolean => streamOf(at) === streamOf(name(step.at));
+  const isNamedAlike = ({ at }: Point): boolean =>
+    (['event', 'json'] as const).every(
+      (key) => step.at[key] === undefined || JSON.stringify(step.at[key]) === JSON.stringify(at[key]),
+    );
   const ofKind = all.filter(({ kind, request }) => kind === step.kind && (request.resource === 'script') === isScript);
   const own = ofKind.filter((point) => point.action === action);
-  const renamed = !own.some(isSame);
+  const renamed = !own.some((point) => isSame(point) && isNamedAlike(point));
   const earlier = new Set(eventsOf(played, 'request').map(({ at }) => streamOf(name(at))));
   const isLike = (point: Point): boolean =>
-    point.at.from === step.at.from && (renamed || isSame(point) || (!isScript && !earlier.has(streamOf(point.at))));
+    point.at.from === step.at.from &&
+    (renamed || (isSame(point) && isNamedAlike(point)) || (!isScript && !earlier.has(streamOf(point.at))));
   // It may also have moved to another action.
   const like = [...own.filter(isLike), ...(renamed ? ofKind.filter(isSame) : [])];
   return { steps: like.map(({ at, action: afterAction }) => [{ ...step, at, afterAction }, ...others]), renamed };

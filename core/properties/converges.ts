@@ -16,7 +16,7 @@ export function converges(run: JudgedRun): Violation[] {
   return eventsOf(run.trace, 'view').flatMap((view) => violationsAt(run, view));
 }
 
-export function violationsAt(run: JudgedRun, view: View): Violation[] {
+function violationsAt(run: JudgedRun, view: View): Violation[] {
   const usual = run.usual.view(view.tab, view.moment);
   if (!usual || view.atMs < run.fromMs) return [];
   if (typeof view.moment === 'number' && (usual.restless || view.restless)) return [];
@@ -34,7 +34,7 @@ export function violationsAt(run: JudgedRun, view: View): Violation[] {
 
 export function differencesOf(run: JudgedRun, view: View, usual: UsualView): Difference[] {
   const tally = tallyOf(run.trace, view, run.reading);
-  const found: Difference[] = [];
+  let found: Difference[] = [];
   for (const [key, { measure, fact, least }] of usual.ranges) {
     const count = tally.get(key)?.count ?? 0;
     if (count < least && (least > 0 || tally.has(key)))
@@ -50,6 +50,10 @@ export function differencesOf(run: JudgedRun, view: View, usual: UsualView): Dif
     const isBusy = run.usual.isFamiliar(fact) && !run.usual.isSettled(fact);
     found.push({ symptom: most > 0 ? 'doubled' : isBusy ? 'busy' : 'extra', measure, fact, count, usual: most });
   }
+  // Without its numbers a text says less, so that is only for where the numbers are noise.
+  const isNeeded = ({ measure, fact }: Difference): boolean =>
+    measure !== 'shape' || usual.only !== undefined || !usual.isSteady('text', groupOf(fact));
+  found = found.filter(isNeeded);
   for (const [group, facts] of found.length > 0 ? [] : ordersOf(view, run.reading)) {
     const order = usual.orders.get(group) ?? [];
     const wanted = new Set(order);

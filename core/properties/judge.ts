@@ -1,9 +1,10 @@
 // The one predicate. It finds, confirms, proves, and runs in a kept test.
-import { read } from '../calm/tally.js';
+import { groupOf, read } from '../calm/tally.js';
 import type { Usual } from '../calm/usual.js';
 import { eventsOf, type Fact, type Moment, type Trace, type TraceEvent } from '../trace/trace.js';
 import { actsOnce } from './acts-once.js';
-import { converges, differencesOf, violationsAt } from './converges.js';
+import { mayDiffer } from './allowances.js';
+import { converges, differencesOf } from './converges.js';
 import { doesNotCrash } from './does-not-crash.js';
 import { keepsItsWord } from './keeps-its-word.js';
 import { neverGoesBack } from './never-goes-back.js';
@@ -31,14 +32,15 @@ export function judge(trace: Trace, usuals: Usual[], oracles: readonly Oracle[] 
   return { violations: [...violations.filter(isAlways), ...violations.filter((one) => !isAlways(one))] };
 }
 
-/** Whether a page should be given time to mend itself. After a restart only a later reload tells what it may lack. */
-export function looksWrong(trace: Trace, usual: Usual, moment: Moment): boolean {
+/** The groups in which a page should be given time to mend itself. After a restart only a later reload tells what it may lack. */
+export function wrongGroups(trace: Trace, usual: Usual, moment: Moment): string[] {
   const run = new JudgedRun(trace, usual);
-  return eventsOf(trace, 'view').some((view) => {
+  return eventsOf(trace, 'view').flatMap((view) => {
     const own = view.moment === moment && usual.view(view.tab, moment);
-    if (!own) return false;
+    if (!own || (typeof moment === 'number' && (own.restless || view.restless))) return [];
     const mayLack = run.traitsAt(view.atMs).forgets === 'server' && !run.isExcused(view.atMs);
-    return (mayLack ? differencesOf(run, view, own) : violationsAt(run, view)).length > 0;
+    const differences = differencesOf(run, view, own).filter((one) => mayLack || !mayDiffer(run, view, one));
+    return differences.map(({ fact }) => `${view.tab} ${groupOf(fact)}`);
   });
 }
 

@@ -1,6 +1,7 @@
 // One run as the properties see it: beside what is usual, and with what its faults allow a correct app to do.
 import { read, type Reading } from '../calm/tally.js';
 import type { Usual } from '../calm/usual.js';
+import { UNTIL } from '../trace/step.js';
 import { wordsOf } from '../trace/text.js';
 import { eventsOf, type Fact, type Trace, type TraceEvent, type Traits } from '../trace/trace.js';
 
@@ -58,8 +59,8 @@ export class JudgedRun {
       ...this.faults.flatMap(({ harsh, outlasts, atMs }) => (harsh || outlasts ? atMs : [])),
       ...this.refusals(),
     );
-    if (troubleMs === Infinity) return Infinity;
     const changes = eventsOf(this.trace, 'change');
+    if (troubleMs === Infinity) return changes.find((change) => this.isTimeOut(change))?.atMs ?? Infinity;
     const said = new Set(changes.flatMap(({ atMs, came }) => (atMs < troubleMs ? came.map(({ text }) => text) : [])));
     const isNotice = (fact: Fact): boolean =>
       fact.kind === 'text' &&
@@ -75,6 +76,16 @@ export class JudgedRun {
     );
     const draft = eventsOf(this.trace, 'view').find((view) => view.atMs >= troubleMs && this.keepsDraft(view));
     return Math.min(notice?.atMs ?? Infinity, draft?.atMs ?? Infinity);
+  }
+
+  /** An alert that a page raises by itself, once a hold has lasted longer than any of a search. */
+  private isTimeOut({ came, atMs }: TraceEvent<'change'>): boolean {
+    const isLate = this.faults.some((fault) => fault.atMs + UNTIL.maxMs < atMs && atMs < fault.releasedMs);
+    return (
+      isLate &&
+      this.actions.every((action) => action.atMs + UNTIL.maxMs < atMs || action.atMs > atMs) &&
+      came.some(({ live }) => live === 'alert')
+    );
   }
 
   /** An action that comes early or twice may be turned down. A request that it does not make itself may not. */

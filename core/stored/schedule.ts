@@ -41,7 +41,6 @@ const OWNERS = {
   ahead: 'overtake',
   pauses: 'overtake',
   by: 'leave',
-  stall: 'freeze',
 } as const;
 
 /** A secret that was scrubbed from a path stands for any segment. */
@@ -73,7 +72,6 @@ export const stepSchema = object({
     .union([object({ back: z.literal(true) }), object({ link: word }), object({ control: word, name: string() })])
     .optional(),
   pauses: z.boolean().optional(),
-  stall: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;
   const refuse = (message: string, ...where: string[]): void =>

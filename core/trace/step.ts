@@ -49,8 +49,6 @@ export interface StepOf<Action extends string = string> {
   pauses?: boolean;
   /** For `leave`. */
   by?: Exit;
-  /** For `freeze`: the tab's connections fall silent, and are not cut. */
-  stall?: boolean;
 }
 
 /** `GET /api/events`, `POST /v1/chat of model` */

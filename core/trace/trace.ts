@@ -52,7 +52,7 @@ export interface Traits {
   forgets?: 'page' | 'server' | 'rest';
   /** The server got the user's writes in another order. */
   reorders?: boolean;
-  /** It lasted longer than the page was willing to wait. */
+  /** The page gave up its request before the hold was over. */
   outlasts?: boolean;
 }
 
@@ -91,6 +91,8 @@ interface Events {
     status?: number;
     answer?: string;
     size: number;
+    /** A document with no control of its own, which a script has to draw. */
+    isBare?: boolean;
     /** A `lasting` stream was still open at the end, as a subscription is. */
     stream?: 'finite' | 'lasting';
     endMs?: number;

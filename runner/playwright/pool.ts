@@ -30,12 +30,14 @@ export class Pool implements Runner {
   /** Rejects if Playwright ends before it is told to. */
   private ended?: Promise<PlaywrightReport>;
   private closed = false;
+  private side = '';
   private readonly answers: ((record: RunRecord) => void)[] = [];
   private readonly repeats = new Map<string, number>();
   private readonly trials = mkdtempSync(join(scratchDir('trials'), 'call-'));
 
   /** Resolves once the project is set up. With no spec to run, there are no `testDirs`. */
   start(call: Omit<PlaywrightCall, 'repeat' | 'onRun'>): Promise<Partial<Orders> & { plan: Plan }> {
+    this.side = call.invocation.side;
     return new Promise((resolve, reject) => {
       this.ended = runPlaywright({
         ...call,
@@ -75,7 +77,7 @@ export class Pool implements Runner {
     this.revision ??= record.revision;
     const seen = { record, notes: files.read('notes') };
     files.remove();
-    if (process.env.HOLDFRAME_TRACES) keep(process.env.HOLDFRAME_TRACES, spec, trial, seen);
+    if (process.env.HOLDFRAME_TRACES) keep(process.env.HOLDFRAME_TRACES, this.side, spec, trial, seen);
     return seen;
   }
 
@@ -97,10 +99,11 @@ export function failedOutside(errors: string[]): CallFailed {
 let kept = 0;
 
 /** For work on the judge. Nothing in it is scrubbed. */
-function keep(dir: string, { titlePath }: Spec, trial: Trial, { record, notes }: Seen): void {
+function keep(dir: string, side: string, { titlePath }: Spec, trial: Trial, { record, notes }: Seen): void {
   mkdirSync(dir, { recursive: true });
   const { outcome, reason, durationMs } = record;
   const run = {
+    side,
     test: titlePath.join(' › '),
     trial: { ...trial, calm: trial.calm?.length },
     outcome,

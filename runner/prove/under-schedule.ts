@@ -21,6 +21,7 @@ const REPLACED = 'A run that never reached its scheduled point was made again, w
 export class ScheduleProof {
   /** What before's runs have shown. */
   private earlier?: { calm: Calm; played: Trace };
+  private readonly delayed = new Set<Experiment>();
   /** Those that after was given, which differ where it has renamed a request. */
   private steps: Step[];
 
@@ -80,17 +81,13 @@ export class ScheduleProof {
 
     const isOwn = ([step]: Step[]): boolean => isDeepStrictEqual(step!.at, { nth: 1, ...this.steps[0]!.at });
     const others = near.steps.filter((steps) => !isOwn(steps));
-    const neighbours = [
-      ...others.map((steps) => ({ steps, long: false })),
-      ...[this.steps, ...others].map((steps) => ({ steps, long: true })),
-    ];
     let tried = 0;
-    for (const { steps, long } of neighbours) {
+    for (const steps of [this.steps, ...others]) {
       await this.learnVariants(experiment, steps);
-      const seen = await this.once(experiment, steps, { long });
-      const words = `${stepsInWords(steps)}${long ? ", for longer than the page's own timers" : ''}`;
+      const seen = await this.once(experiment, steps, { long: true });
+      const words = `${stepsInWords(steps)}, for longer than the page's own timers`;
       if (seen.record.outcome === 'check-failed') {
-        const shown = await this.once(experiment, steps, { long, recorded: true });
+        const shown = await this.once(experiment, steps, { long: true, recorded: true });
         return noted(
           [shown.record.outcome === 'check-failed' ? shown : seen],
           `It withstood the schedule, but not its neighbour: ${words}.`,
@@ -103,7 +100,7 @@ export class ScheduleProof {
     }
     return noted(
       runs,
-      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery, and for longer than the page's own timers.`,
+      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery, held for longer than the page's own timers.`,
     );
   }
 
@@ -133,7 +130,8 @@ export class ScheduleProof {
     if (!this.schedule.claim) return;
     if (!experiment.hasVariant(steps)) await experiment.addVariant(steps);
     const harsh = steps.find(({ action }) => isHarsh(action));
-    if (!harsh || experiment.calm.waiting!.length > 0) return;
+    if (!harsh || this.delayed.has(experiment)) return;
+    this.delayed.add(experiment);
     const { kind, at, until, afterAction } = harsh;
     experiment.noteWaiting((await experiment.play([{ action: 'delay', kind, at, until, afterAction }])).trace);
   }

@@ -185,7 +185,14 @@ export class Search {
     const parts = batches.flatMap((batch) => (batch.steps.length > 1 || this.settings.depth > 1 ? partsOf(batch) : []));
     const all = [...batches];
     try {
-      while (batches.length > 0) batches.unshift(...(await this.attempt(test, takeRun(batches))).again);
+      while (batches.length > 0) {
+        const { again, prevented } = await this.attempt(test, takeRun(batches));
+        // If a person cannot make the first of the next actions, it is no matter how many they would.
+        const isMoot = ({ steps }: Batch): boolean =>
+          steps.every((step) => prevented.some((other) => isSameHold(step, other)));
+        this.ledger.settle(batches.filter(isMoot).flatMap(({ steps }) => steps));
+        batches.splice(0, Infinity, ...again, ...batches.filter((batch) => !isMoot(batch)));
+      }
     } finally {
       // A test that gave up leaves its points to another.
       for (const { sort, steps } of all) {
@@ -219,7 +226,10 @@ export class Search {
   }
 
   /** Makes one run. Returns the batches of which it said nothing. */
-  private async attempt(test: Test, batches: Batch[]): Promise<{ reading: Reading; again: Batch[] }> {
+  private async attempt(
+    test: Test,
+    batches: Batch[],
+  ): Promise<{ reading: Reading; again: Batch[]; prevented: Step[] }> {
     const { ledger, settings, listener } = this;
     const experiment = test.experiment!;
     if (this.started++ >= settings.budget) this.stopped ??= 'budget';
@@ -268,7 +278,8 @@ export class Search {
       test.skipped = `It passed with no fault at first, and then no more. ${RESET_HINT}\n${causeOf(experiment.trouble)}`;
       throw new Stop();
     }
-    return { reading, again: again.filter((batch) => batch.steps.length > 0) };
+    const prevented = faults.flatMap((fault) => (fault.prevented && fault.atMs < untilMs ? steps[fault.step]! : []));
+    return { reading, prevented, again: again.filter((batch) => batch.steps.length > 0) };
   }
 
   private async examine(test: Test, run: number, steps: Step[], reading: Reading, likeliest: Step[]): Promise<Step[]> {
@@ -286,6 +297,16 @@ export class Search {
       if (settings.first && cases.found.some((found) => !cases.isAccepted(found))) this.stopped ??= 'first';
     }
   }
+}
+
+function isSameHold(a: Step, b: Step): boolean {
+  return (
+    a.ahead !== undefined &&
+    b.ahead !== undefined &&
+    a.afterAction === b.afterAction &&
+    a.kind === b.kind &&
+    a.at === b.at
+  );
 }
 
 function partsOf(batch: Batch): Batch[] {
