@@ -5,6 +5,7 @@ import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
+import { addTest } from './commands/test.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
 import { guardTerminal, learnProject } from './output/door.js';
@@ -37,6 +38,7 @@ addTraffic(program);
 addProve(program);
 addExplore(program);
 addMerge(program);
+addTest(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {

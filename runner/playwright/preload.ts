@@ -6,8 +6,13 @@ import { redirectOtherCopies } from '../../fixtures/playwright/redirect.js';
 // Whatever a spec or `globalSetup` forks inherits the flag too.
 if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
   redirectOtherCopies();
-  // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
-  const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
-  const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');
-  join();
+  if (import.meta.url.endsWith('?plain')) {
+    const { findAtLaunch } = await import('../../fixtures/app/chromium.js');
+    findAtLaunch((await import('@playwright/test')).chromium, {});
+  } else {
+    // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
+    const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
+    const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');
+    join();
+  }
 }

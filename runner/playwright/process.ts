@@ -13,10 +13,10 @@ const STOP_MS = 20_000;
 /** For the last output, where a stray child of Playwright keeps its pipes open. */
 const DRAIN_MS = 1000;
 
-const PRELOAD = new URL('preload.js', import.meta.url).href;
+export const PRELOAD = new URL('preload.js', import.meta.url).href;
 
-/** The copy of Playwright that this command runs. */
-let chosen: string | undefined;
+/** A command may start Playwright several times. */
+let told = false;
 
 export interface Launch {
   config?: string;
@@ -29,8 +29,8 @@ export interface Launch {
 
 /** Runs `playwright test` to its end, and returns its exit code or the signal that killed it. */
 export async function launch(options: Launch): Promise<number | string> {
-  const { args, env, signal } = options;
-  const cli = join((chosen ??= chooseCopy(options)), 'cli.js');
+  const { config, args, env, signal } = options;
+  const cli = playwrightCli(config, (line) => options.onLine(line, 'stderr'));
   const keeper = await keepServers((line, stream) => options.onLine(line, stream));
   // It stays in our process group, so that it has the terminal and whoever kills the group leaves nothing.
   const child = spawn(process.execPath, [`--import=${PRELOAD}`, cli, 'test', ...args], {
@@ -69,10 +69,10 @@ export async function launch(options: Launch): Promise<number | string> {
 }
 
 /** The project's own where that will do. It is looked up from the config, as the specs' imports are. */
-function chooseCopy(options: Launch): string {
-  const own = projectCopy(resolve(options.config ?? '.'));
+export function playwrightCli(config: string | undefined, tell: (line: string) => void): string {
+  const own = projectCopy(resolve(config ?? '.'));
   const why = own ? whyUnfit(own) : 'This project has no Playwright';
-  if (!why) return own!;
-  options.onLine(`${why}, so holdframe runs the specs on its own ${versionOf(PRIVATE_COPY)}.`, 'stderr');
-  return PRIVATE_COPY;
+  if (why && !told) tell(`${why}, so holdframe runs the specs on its own ${versionOf(PRIVATE_COPY)}.`);
+  told = true;
+  return join(why ? PRIVATE_COPY : own!, 'cli.js');
 }

@@ -24,12 +24,13 @@ const PROJECTS = [
 /** Each package in the lock file that is not holdframe or inside it, and where the `playwright` command leads. */
 function installed(project: Project) {
   const { packages } = parse(project.read(project.has('pnpm-lock.yaml') ? 'pnpm-lock.yaml' : 'package-lock.json'));
-  const command = 'node_modules/.bin/playwright';
+  // npm makes it a link, and pnpm a script.
+  const script = /"\$basedir\/([^"]*cli\.js)"/.exec(project.read('node_modules/.bin/playwright'))?.[1] ?? 'playwright';
   return {
     packages: Object.entries<{ version?: string }>(packages)
       .filter(([name]) => name && !/^(node_modules\/)?holdframe\b/.test(name))
       .map(([name, { version }]) => [name, version]),
-    command: [realpathSync(project.path(command)), project.read(command)],
+    command: realpathSync(project.path(`node_modules/.bin/${script}`)),
   };
 }
 
@@ -91,9 +92,10 @@ test.for(PROJECTS)('$name $version, as $type, under $manager', async ({ manager,
   await pass(`${join(ROOT, 'node_modules/.bin/tsc')} ${options} e2e/race.spec.ts`);
   const kept = await pass(plain);
   expect(kept).toMatch(own ? /3 passed/ : /2 skipped\s+1 passed/);
-  const prove = `${runner} holdframe prove --before HEAD e2e/kept.spec.ts`;
-  if (!own) expect(kept).toContain(prove);
-  await pass(`${prove} e2e/race.spec.ts --repeat 1 --project chromium --no-recording`);
+  const hint = `${runner} holdframe test e2e/kept.spec.ts`;
+  if (!own) expect(kept).toContain(hint);
+  expect(await pass(`${hint} race people --project chromium --reporter list`)).toContain('3 passed');
+  await pass(`${runner} holdframe prove kept race --before HEAD --repeat 1 --project chromium --no-recording`);
   const verdicts = project.results().scenarios.filter((scenario) => scenario.project === 'chromium');
   expect(verdicts).toMatchObject([{ verdict: 'proven' }, { verdict: 'proven' }]);
 });

@@ -48,15 +48,26 @@ test("under an older version, only the tests that need holdframe are skipped, wi
   expect(all).toMatch(/2 skipped[^]*2 passed/);
   expect(all).toContain(
     'Skipped "kept". Playwright 1.52.0 is older than 1.62.0, so only holdframe can run this test: ' +
-      'pnpm exec holdframe prove --before HEAD kept.spec.js',
+      'pnpm exec holdframe test kept.spec.js',
   );
   expect(all).toContain('Skipped "needs the gateway".');
 });
 
-test("a command loads that project's config and specs on the private copy, and says so", async () => {
-  const { all } = await old.holdframe(['traffic', '--grep', 'no such title']);
+test("`holdframe test` runs that project's specs on the private copy, and says so", async () => {
+  old.write({
+    'own-bug.spec.js': `import { test } from 'playwright/test'; test('fails', () => test.expect(1).toBe(2));`,
+  });
+  const { all, exitCode } = await old.holdframe([
+    'test',
+    'own-bug',
+    'script',
+    '--reporter',
+    'dot',
+    '-c',
+    'playwright.config.js',
+  ]);
   expect(all).toMatch(/Playwright 1\.52\.0 is older than 1\.62\.0, so holdframe runs the specs on its own 1\.\d+/);
-  expect(all).toContain('No spec found.');
+  expect([all, exitCode]).toEqual([expect.stringMatching(/1 failed[^]*1 passed/), 1]);
 });
 
 test.for<[Files, string]>([
