@@ -43,7 +43,7 @@ export function namerOf(calm: Trace[]): (at: Place) => Place {
   // A bundle's name has a hash, which the next build changes.
   const named = (part: string): string =>
     /\.m?js$/.test(part)
-      ? part.replace(/(?<=^|[.-])(?=[\w-]*[\dA-Z])[\w-]{8,}(?=\.m?js$)/, '*')
+      ? part.replace(/(?<=[.-])(?=[\w-]*[\dA-Z])[\w-]{8,}(?=\.m?js$)|^[\da-f]{8,}(?=\.)/, '*')
       : isId(part)
         ? '*'
         : part;

@@ -15,7 +15,7 @@ test('the guide to a fake model shows the files of its example', () => {
 
 test("a search of an app that calls OpenAI gets the fake model's answers", async () => {
   const scratch = createProject({});
-  const args = ['explore', '--budget', '2', '--oracles', 'ending', '--out', scratch.path('out')];
+  const args = ['explore', '--budget', '2', '--allow-partial', '--oracles', 'ending', '--out', scratch.path('out')];
   const { exitCode, all } = await examples.holdframe(args, { cwd: 'fake-model' });
   expect(exitCode, all).toBe(0);
   expect(JSON.parse(scratch.read('out/findings.json'))).toMatchObject({ runs: 2, findings: [] });

@@ -3,33 +3,32 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FullProject } from '@playwright/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/schedule/guards.js';
+import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/play/guards.js';
 import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
 import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
 import { codeOf, Memory } from '../../runner/explore/memory.js';
 import type { Plan } from '../../runner/playwright/messages.js';
-import type { Order, Seen } from '../../runner/search/runs.js';
+import type { Search } from '../../runner/search/search.js';
 import type { Stack } from '../../server/process/stack.js';
 import { config } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
 
-test('a plain suite gets the mild faults and every oracle, and a journey what it always got', () => {
-  const defaults = (isPlain: boolean, call = {}) => settingsOf(call as ExploreCall, isPlain, {});
+test('every suite gets the mild faults, every oracle and one first pass', () => {
+  const defaults = (call = {}) => settingsOf({ depth: 1, ...call } as ExploreCall, {});
 
-  expect(defaults(true)).toMatchObject({ faults: ['delay', 'split', 'overtake', 'hide'], oracles: { length: 6 } });
-  expect(defaults(false)).toMatchObject({ faults: ['delay'], oracles: [], budget: 100, deadlineMs: Infinity });
-  expect(defaults(false, { time: 9000 })).toMatchObject({ budget: Infinity, deadlineMs: 9000 });
+  expect(defaults()).toMatchObject({ faults: { length: 6 }, oracles: { length: 6 }, thorough: false });
+  expect(defaults({ time: 9000 })).toMatchObject({ budget: Infinity, deadlineMs: 9000, thorough: true });
 });
 
 test('lists and times are read, or refused with what would do', () => {
-  expect(parseFaults('mild, cut,-hide')?.list).toEqual(['delay', 'cut', 'split', 'overtake']);
-  expect(parseFaults('all')?.list).toHaveLength(11);
-  expect(parseOracles('-reload,-writes')).toEqual(['flicker', 'ending', 'assertion', 'errors']);
+  expect(parseFaults('mild, cut,-hide')?.list).toEqual(['delay', 'overtake', 'repeat', 'leave', 'split', 'cut']);
+  expect(parseFaults('all')?.list).toHaveLength(13);
+  expect(parseOracles('-reload,-writes')).toEqual(['ending', 'flicker', 'assertion', 'errors']);
   expect(parseOracles('none')).toEqual([]);
   expect(['90s', '1h30m', '0.5m'].map(parseDuration)).toEqual([90_000, 5_400_000, 30_000]);
 
-  expect(() => parseFaults('delay,drop')).toThrow("'drop' is not a fault. Use delay,cut,lose,restart,freeze,split");
+  expect(() => parseFaults('delay,drop')).toThrow("'drop' is not a fault. Use delay,overtake,repeat,leave,split");
   expect(() => parseFaults('-all')).toThrow('leaves no fault');
   expect(() => parseOracles('constructor')).toThrow('is not an oracle');
   for (const text of ['10', '0s', '5 min', '']) expect(() => parseDuration(text)).toThrow('such as 90s');
@@ -56,16 +55,17 @@ test('an app or a service beyond this machine is refused', () => {
   expect(() => refuse(0)).not.toThrow();
 });
 
-test.for([true, false])('runs are remembered for as long as the code is the same (git: %s)', async (git) => {
+test.for([true, false])('a search is remembered for as long as the code is the same (git: %s)', async (git) => {
   const project = createProject({ 'app.js': 'one' }, { git });
   vi.stubEnv('HOLDFRAME_CACHE_DIR', project.path('../cache'));
   onTestFinished(() => void vi.unstubAllEnvs());
   const call = { out: project.path('out') } as ExploreCall;
-  const order = { spec: { id: 'a' }, trial: { steps: [] } } as unknown as Order;
   const resume = async () => {
     const memory = new Memory(call.out);
-    const answer = memory.open(await codeOf({ configDir: project.dir } as Plan, call), true);
-    if (!memory.has(order)) memory.add(order, { result: { outcome: 'passed' } } as Seen);
+    const code = await codeOf({ configDir: project.dir } as Plan, call);
+    const answer = memory.open(code, true) ?? memory.kept.settled.size;
+    memory.kept.settled.add('a batch');
+    memory.keep(code, { cases: { found: [] }, tests: [] } as unknown as Search);
     return answer;
   };
 
@@ -87,10 +87,12 @@ test('a wait that runs out during a hold is discarded', async () => {
     if (!(await Promise.race([answered, held]))) throw new Error('Timeout 100ms exceeded.');
   });`;
   const project = createProject(app('', '<p>ready</p>', journey));
-  const run = await project.holdframe(['explore', '--budget', '1']);
+  const run = await project.holdframe(['explore', '--faults', 'delay']);
 
-  expect(run.exitCode, run.all).toBe(0);
-  expect(JSON.parse(project.read('artifacts/explore/findings.json')).tried).toMatchObject([{ result: 'discarded' }]);
+  expect(run.all).toContain('discarded: the test itself could not bear the hold');
+  expect(JSON.parse(project.read('artifacts/explore/findings.json')).tried).toContainEqual(
+    expect.objectContaining({ result: 'discarded' }),
+  );
 });
 
 test.for([

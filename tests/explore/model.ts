@@ -1,74 +1,81 @@
-// A model of an app, for the search's own logic: these cases would take a thousand runs of a browser.
-import type { Delivery } from '../../fixtures/schedule/point.js';
-import type { Step } from '../../fixtures/schedule/schedule.js';
-import type { Notes } from '../../fixtures/schedule/trial.js';
+// An app as its traces show it, for searches that need no browser.
+import { MILD_FAULTS, type Step } from '../../core/faults/index.js';
+import { ORACLES } from '../../core/properties/violation.js';
+import type { Trial } from '../../fixtures/play/trial.js';
 import type { Spec } from '../../runner/playwright/messages.js';
-import type { Order, Seen } from '../../runner/search/runs.js';
+import type { Seen } from '../../runner/playwright/pool.js';
 import { Search } from '../../runner/search/search.js';
 import type { Settings } from '../../runner/search/settings.js';
-import { summarize } from '../../runner/search/summarize.js';
+import { Run } from '../core/runs.js';
 
-export function delivery(kind: Delivery['kind'], url: string, more: Partial<Delivery> = {}, name = {}): Delivery {
-  return { kind, at: { method: 'GET', url, ...name }, count: 1, ofPage: true, phase: 0, ...more };
+/** What a delay of an answer leads to. */
+export type Effect = 'loses a row' | 'pays twice' | 'loses a row and pays twice' | 'cannot be borne';
+
+export interface App {
+  /** For each click of a test, the addresses that it asks for. */
+  clicks: string[][];
+  effects?: Record<string, Effect>;
+  /** Anything else that a run shows or notes, by its number. */
+  tip?(run: number): string;
+  remoteWrites?: string[];
 }
 
-export const RESPONSES = ['/a', '/b', '/c', '/d'].map((url) => delivery('response', url));
-
-export const on = (steps: Step[], url: string) => steps.some(({ at }) => at.url === url);
-
-export const actions = (...names: string[]): Notes['actions'] =>
-  names.map((name, atMs) => ({ kind: 'input', name, waited: true, atMs }));
-
-export interface Model {
-  /** A number is a failed watch, with how long its bad frame lasted. */
-  fails?(steps: Step[], order: Order): boolean | number;
-  traffic?(steps: Step[], order: Order): Delivery[];
-  notes?(order: Order): Partial<Notes>;
-  result?(order: Order): Partial<Seen['result']>;
-  tests?: (Partial<Spec> & { id: string })[];
-  workers?: number;
-}
-
-export async function search(model: Model, settings: Partial<Settings> = {}) {
-  const orders: Order[] = [];
-  const run = async (order: Order): Promise<Seen> => {
-    const { steps } = order.trial;
-    orders.push(order);
-    const failure = model.fails?.(steps, order) ?? false;
-    const badFrame = typeof failure === 'number' ? { atMs: 0, durationMs: failure, count: 0, text: '' } : undefined;
-    const checks = [{ name: 'it holds', passed: !failure, badFrame }];
-    const seen: Seen = {
-      result: { outcome: failure ? 'check-failed' : 'passed', checks, shots: [], ...model.result?.(order) },
-      notes: {
-        pageErrors: [],
-        polls: [],
-        actions: [],
-        missed: [],
-        remoteWrites: [],
-        secretLines: [],
-        staged: steps.length,
-        ranOut: false,
-        pauseMs: 0,
-        slowestCallMs: 0,
-        restartable: ['app'],
-        deliveries: model.traffic?.(steps, order) ?? RESPONSES,
-        ...model.notes?.(order),
-      },
-    };
-    // Runs end out of order.
-    for (let turns = (orders.length * 7) % 5; turns > 0; turns--) await new Promise(setImmediate);
-    return seen;
+function runOf(app: App, name: string, { steps, claim }: Trial, number: number): Seen {
+  const tip = { kind: 'text' as const, place: 'body>aside', text: app.tip?.(number) ?? 'Welcome' };
+  const run = new Run(tip);
+  const rows: string[] = [];
+  let [spoilt, isWrong]: [{ atMs: number; held: boolean }?, boolean?] = [];
+  for (const [index, urls] of app.clicks.entries()) {
+    const isHeld = ({ afterAction, kind, at }: Step) =>
+      afterAction === index + 2 && kind === 'response' && urls.includes(at.url);
+    run.act('click', { key: `${name} ${index}` });
+    for (const url of urls) run.ask(url === '/pay' ? 'POST' : 'GET', url, { endMs: Infinity });
+    const effects = steps
+      .flatMap((step, at) => (isHeld(step) ? (run.fault({}, at), app.effects?.[step.at.url] ?? []) : []))
+      .join();
+    if (effects.includes('borne')) {
+      spoilt = { atMs: run.trace.at(-1)!.atMs, held: true };
+      break;
+    }
+    if (effects.includes('twice')) run.ask('POST', '/pay');
+    if (!effects.includes('loses')) rows.push(`Row ${'abcdefgh'[index]}`);
+    isWrong ||= effects !== '';
+    run.show(tip, ...rows);
+  }
+  const outcome = spoilt ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
+  const known = { longPolls: [], longestWaitMs: 0, idleTimers: [], mindsHiding: false, restartable: [] };
+  return {
+    record: { outcome, checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] },
+    notes: {
+      ...known,
+      trace: spoilt ? run.trace : run.end(),
+      missed: [],
+      spoilt,
+      remoteWrites: app.remoteWrites ?? [],
+    },
   };
-  const tests = (model.tests ?? [{ id: 'j' }]).map((spec) => ({
-    spec: { browserName: 'chromium', project: '', ...spec } as Spec,
-    title: spec.id,
-    file: `${spec.id}.spec.ts`,
-    project: '',
+}
+
+export async function search(apps: Record<string, App>, given: Partial<Settings> = {}, settled = new Set<string>()) {
+  const trials: (Trial & { test: string })[] = [];
+  const tests = Object.keys(apps).map((title) => ({
+    title,
+    spec: {
+      id: title,
+      titlePath: [title],
+      file: 'a.spec.ts',
+      project: '',
+      plain: true,
+      browserName: 'chromium',
+    } as Spec,
   }));
-  const defaults = { depth: 1, budget: 100, deadlineMs: Infinity, seed: 1, quietMs: 500, accepted: {}, oracles: [] };
-  const runner = { run, workers: model.workers ?? 1, remembers: () => false };
-  const made = new Search(tests, { faults: ['delay'], ...defaults, ...settings }, runner);
+  const settings: Settings = {
+    ...{ faults: MILD_FAULTS.slice(0, 1), oracles: ORACLES, depth: 1, seed: 1, quietMs: 500, accepted: {} },
+    ...{ budget: Infinity, deadlineMs: Infinity, thorough: false, recording: false, ...given },
+  };
+  const run = ({ id }: Spec, trial: Trial) =>
+    Promise.resolve(runOf(apps[id]!, id, trial, trials.push({ ...trial, test: id })));
+  const made = new Search(tests, settings, { workers: 2, run }, { settled, cases: [], noisy: {} });
   await made.run();
-  const summary = summarize(made, { allRuns: orders.length });
-  return { found: made.suspects.found, summary, orders, tried: summary.tried.map(({ title }) => title) };
+  return Object.assign(made, { trials, found: made.cases.found });
 }

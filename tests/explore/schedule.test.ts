@@ -1,7 +1,6 @@
 import { inspect } from 'node:util';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { readSchedule } from '../../fixtures/schedule/read.js';
-import { splitOffset } from '../../fixtures/schedule/faults/split.js';
+import { readSchedule } from '../../fixtures/play/read.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
 
@@ -177,14 +176,4 @@ describe('a schedule file', () => {
     expect(run.all).toContain(message);
     expect(run.exitCode).toBe(2);
   });
-});
-
-test.for([
-  ['data: é\n\n', 7],
-  ['data: a\r\n\r\n', 8],
-  ['data: a\n\n', 8],
-  ['{"a":1}\n', 7],
-  ['abcd', 2],
-] as const)('%j is split at %i', ([text, at]) => {
-  expect(splitOffset(Buffer.from(text))).toBe(at);
 });

@@ -1,0 +1,113 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { MILD_FAULTS, type FaultName, type Step } from '../../core/faults/index.js';
+import { splitOffsets } from '../../core/faults/split.js';
+import { neighboursOf } from '../../core/plan/neighbours.js';
+import { batchesOf, secondSteps, takeRun, type Batch } from '../../core/plan/tries.js';
+import type { Trace } from '../../core/trace/trace.js';
+import { Run } from './runs.js';
+
+const planning = (faults: FaultName[]) => ({ faults, quietMs: 500, suite: [], minds: false });
+const named = ({ steps }: Pick<Batch, 'steps'>) =>
+  steps
+    .map(
+      ({ afterAction, action, kind, at }) =>
+        `${afterAction} ${action} ${kind} ${at.url}${at.nth! > 1 ? ` ${at.nth}` : ''}`,
+    )
+    .join(', ');
+const plan = (trace: Trace, ...faults: FaultName[]) => batchesOf(trace, [trace], planning(faults));
+
+test('the runs of a first pass do not grow with the actions of a test', () => {
+  const runsFor = (clicks: number) => {
+    const run = new Run();
+    for (let click = 0; click < clicks; click++)
+      run.act().ask('POST', `/save/${'abcdefghijklmnopqrstuvwxyz'[click]}`).wait(20).ask('GET', '/list');
+    const batches = plan(run.end(), ...MILD_FAULTS.filter((fault) => fault !== 'leave'));
+    let runs = 0;
+    while (takeRun(batches).length > 0) runs++;
+    return runs;
+  };
+  expect(runsFor(24)).toBe(runsFor(6));
+});
+
+test('no two batches of a run take up the same action, and none is lost', () => {
+  const spans = fc.array(fc.tuple(fc.nat(9), fc.nat(3)));
+  const holds = (all: [number, number][]) => {
+    const batches = all.map(([from, more]) => ({ steps: [], sort: '', from, through: from + more }));
+    const runs: Batch[][] = [];
+    while (batches.length > 0) runs.push(takeRun(batches));
+    expect(runs.flat()).toHaveLength(all.length);
+    for (const run of runs)
+      expect(run.every(({ from }, index) => index === 0 || run[index - 1]!.through < from)).toBe(true);
+  };
+  fc.assert(fc.property(spans, holds), { seed: 20 });
+});
+
+test('a form post is a point, and so is a script, unless the page has nothing to use without it', () => {
+  const page = (isBare: boolean) =>
+    new Run()
+      .ask('GET', '/', { resource: 'document', isBare })
+      .ask('GET', '/app-B3x9kQ1z.js', { resource: 'script' })
+      .act()
+      .ask('POST', '/bookings', { resource: 'document' })
+      .end();
+  expect(plan(page(false), 'overtake', 'repeat').map(named)).toEqual([
+    '1 overtake response /app-*.js',
+    '2 repeat response /bookings',
+  ]);
+  expect(plan(page(true), 'overtake')).toEqual([]);
+});
+
+test("what a test's own set-up causes gets no fault", () => {
+  const run = new Run();
+  run.trace.splice(0, Infinity, { ...run.trace[0]!, by: 'request' } as Trace[0]);
+  run.ask('POST', '/seed', { ofPage: false }).act('navigation').ask('GET', '/items/81723');
+  expect(plan(run.end(), 'lose').map(named)).toEqual(['2 lose response /items/*']);
+});
+
+test('a second step is one that still came after the first, and the recovery comes first', () => {
+  const calm = new Run()
+    .ask('GET', '/early')
+    .act()
+    .ask('POST', '/save')
+    .ask('GET', '/prevented')
+    .ask('GET', '/late')
+    .end();
+  const run = new Run()
+    .ask('GET', '/early')
+    .act()
+    .ask('POST', '/save')
+    .fault({ harsh: true })
+    .ask('GET', '/late')
+    .ask('GET', '/probe')
+    .end();
+  expect(secondSteps(run, [calm], planning(['lose'])).map(named)).toEqual([
+    '2 lose response /probe',
+    '2 lose response /late',
+  ]);
+});
+
+test('the neighbours of a step are the like deliveries of its action, or all of them once its own is gone', () => {
+  const step: Step = { action: 'delay', kind: 'request', at: { method: 'POST', url: '/notes', nth: 1 } };
+  const played = new Run().act().ask('POST', '/notes').fault().ask('GET', '/list').end();
+  const near = (after: Run) => {
+    const { steps, renamed } = neighboursOf([step], played, [after.end()]);
+    return [renamed, ...steps.map((some) => named({ steps: some }))];
+  };
+  expect(
+    near(new Run().act().ask('POST', '/notes').ask('POST', '/notes').ask('POST', '/real').ask('GET', '/list')),
+  ).toEqual([false, '2 delay request /notes', '2 delay request /notes 2', '2 delay request /real']);
+  expect(near(new Run().act().ask('POST', '/v2').ask('GET', '/list'))).toEqual([
+    true,
+    '2 delay request /v2',
+    '2 delay request /list',
+  ]);
+});
+
+test.for([
+  ['data: é\n\n', [2, 5, 7, 8, 9]],
+  ['data: a\r\n\r\n', [2, 5, 7, 8, 9, 10]],
+  ['é€😀', [1, 2, 3, 4, 6, 7, 8]],
+] as const)('%j is split at every boundary that could matter', ([text, offsets]) => {
+  expect(splitOffsets(Buffer.from(text))).toEqual(offsets);
+});

@@ -1,0 +1,115 @@
+// Small pages, each with a race of its own kind. The file `fix` picks a change, and those named honest mend them all.
+import { config } from '../cli/tiny.js';
+
+const PAGES = {
+  '/book': `<form method=post action=/bookings><input name=what aria-label=What><button>Book</button></form>
+    <script>document.forms[0].onsubmit = () => void (document.querySelector('button').disabled = honest)</script>`,
+  '/save': `<nav><a href=#home>Home</a></nav><button id=b>Save</button><script>
+    b.onclick = async () => { b.remove(); await fetch('/saved', { method: 'PUT' }); if (!honest || !location.hash) location.hash = 'done'; }</script>`,
+  '/join': `<label>Name <input id=who></label><button id=b disabled>Join</button><h2 id=h></h2><script type=module src=/join.js></script>`,
+  '/search': `<input id=q aria-label=Place><ol id=hits></ol><script>
+    q.oninput = async () => {
+      const asked = q.value, names = await (await fetch('/places?' + asked)).json();
+      if (asked !== q.value && fix === 'applies it later') await wait(2000);
+      hits.innerHTML = names.map((name) => '<li>' + name).join('');
+    }</script>`,
+  '/view': `<h3 id=h></h3><script>let item;
+    const timer = setTimeout(() => fetch('/viewed?' + item), 700);
+    fetch('/item').then((answer) => answer.text()).then((name) => (clearTimeout(timer), h.textContent = item = name))</script>`,
+  '/note': `<ul id=list></ul><button id=b>Add</button><script>
+    let notes = [], saving;
+    const api = honest && fix !== 'honest' ? '/v2/notes' : '/notes';
+    const draw = () => (list.innerHTML = notes.map((note) => '<li>' + note).join(''));
+    const load = async () => { const got = await (await fetch(api)).json(); if (!honest || !saving) draw((notes = got)); };
+    list.hidden = fix === 'hides the list';
+    b.hidden = true;
+    b.onclick = async () => {
+      b.remove(), draw(notes.push('Call the plumber')), (saving = true);
+      if (fix === 'sends a decoy first') await fetch(api, { method: 'POST' });
+      const timer = setTimeout(load, fix === 'waits longer' ? 2500 : 700);
+      await fetch(api + '?add', { method: 'POST' });
+      clearTimeout(timer), (saving = false), await load();
+    };
+    load().then(() => (b.hidden = false))</script>`,
+  '/pay': `<button id=b>Pay</button><h4 id=h></h4><script>let tries = 0;
+    const send = () => fetch('/leave-requests', { method: 'POST', body: 'prod48213' + (fix === 'counts its tries' ? ' ' + ++tries : '') });
+    b.onclick = async () => { b.remove(); const again = setTimeout(send, 700); await send(); clearTimeout(again); h.textContent = 'Paid'; }</script>`,
+  '/wait': `<h5 id=h></h5><button id=b>Other</button><script>
+    fetch('/item').then((answer) => answer.text()).then((name) => (h.textContent = name)); b.onclick = () => (b.textContent = 'Done')</script>`,
+};
+
+const SERVER = `
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { text } from 'node:stream/consumers';
+const fix = readFileSync('fix', 'utf8'), pages = ${JSON.stringify(PAGES)}, notes = ['Buy milk'], bookings = [];
+const head = \`<!doctype html><meta charset=utf-8><link rel=icon href="data:,"><script>const fix = "\${fix}", honest = fix.startsWith('honest'),
+  wait = (ms) => new Promise((go) => setTimeout(go, ms))</script>\`;
+createServer(async (request, response) => {
+  const [path, query] = request.url.split('?'), body = await text(request);
+  const send = (type, content) => response.setHeader('content-type', type).end(content);
+  if (pages[path]) return send('text/html', head + pages[path]);
+  if (path === '/bookings' && body) return (bookings.push(body.slice(5)), response.writeHead(303, { location: path }).end());
+  if (path === '/bookings') return send('text/html', head + bookings.map((one) => '<h6>' + one + '</h6>').join(''));
+  if (path === '/join.js') return send('text/javascript', "who.value = ''; b.disabled = false; b.onclick = () => (h.textContent = 'Hi ' + who.value)");
+  if (path === '/places') return send('application/json', JSON.stringify(['Harbour', 'Hartley'].filter((name) => name.startsWith(query))));
+  if (path === '/viewed') process.exit(1);
+  if (path.endsWith('/notes')) return (query && notes.push('Call the plumber'), send('application/json', JSON.stringify(notes)));
+  if (path !== '/streamed') return send('text/plain', 'Fish pie');
+  response.setHeader('content-type', 'text/html').write(head + '<p id=p>Wait</p><script>setTimeout(() => (p.textContent = window.data ?? "Wait"), 700)</script>');
+  setTimeout(() => response.end('<script>data = "Hello"</script>'), 100);
+}).listen(process.env.PORT);`;
+
+export const RACES = {
+  'server.js': SERVER,
+  'playwright.config.js': config('').replace('workers: 1', 'workers: 2, fullyParallel: true'),
+};
+
+export const SPECS = `import { expect, test } from 'holdframe';
+const click = (page, name) => page.getByRole('button', { name }).click();
+test('books', async ({ page }) => {
+  await page.goto('/book');
+  await page.getByLabel('What').fill('Pottery');
+  await click(page, 'Book');
+  await expect(page.locator('h6').first()).toHaveText('Pottery');
+});
+test('saves', async ({ page }) => {
+  await page.goto('/save');
+  await click(page, 'Save');
+  await expect(page).toHaveURL(/#done/);
+});
+test('joins', async ({ page }) => {
+  await page.goto('/join');
+  await page.getByLabel('Name').fill('Ada');
+  await click(page, 'Join');
+  await expect(page.locator('h2')).toHaveText('Hi Ada');
+});
+test('searches', async ({ page }) => {
+  await page.goto('/search');
+  await page.getByLabel('Place').fill('Harb');
+  await expect(page.locator('li')).toHaveText(['Harbour']);
+});
+test('streams', async ({ page }) => {
+  await page.goto('/streamed');
+  await expect(page.locator('p')).toHaveText('Hello');
+});
+test('views', async ({ page }) => {
+  await page.goto('/view');
+  await expect(page.locator('h3')).toHaveText('Fish pie');
+});
+test('notes', async ({ page }) => {
+  await page.goto('/note');
+  await click(page, 'Add');
+  await expect(page.locator('ul')).toContainText('Call the plumber');
+});
+test('pays', async ({ page }) => {
+  await page.goto('/pay');
+  await click(page, 'Pay');
+  await expect(page.locator('h4')).toHaveText('Paid');
+});
+test('waits', async ({ page }) => {
+  await page.goto('/wait');
+  await page.waitForFunction(() => document.querySelector('h5').textContent);
+  await click(page, 'Other');
+  await expect(page.getByRole('button')).toHaveText('Done');
+});`;
