@@ -40,6 +40,15 @@ export function neighboursOf(steps: Step[], played: Trace, calm: Trace[]): { ste
   return { steps: like.map(({ at, action: afterAction }) => [{ ...step, at, afterAction }, ...others]), renamed };
 }
 
+/** The schedule as users with other habits would play it. A change may only shut out the test's own. */
+export function habitsOf([step, ...others]: Step[], calm: Trace): Step[][] {
+  const { by, typed = '' } = eventsOf(calm, 'action')[(step?.afterAction ?? 0) - 1] ?? {};
+  if (step?.action === 'repeat' && by === 'click') return [[{ ...step, habit: 'keyboard' }, ...others]];
+  const isTyping = step?.action === 'overtake' && by === 'typing' && typed.length > 1 && step.kind !== 'frame';
+  const habits = isTyping ? (['mistypes', 'moves-on'] as const) : [];
+  return habits.map((habit) => [{ ...step!, ahead: undefined, pauses: true, habit }, ...others]);
+}
+
 /** The action that sent the request of a step which names none. */
 function actionOf({ at }: Step, played: Trace): number | undefined {
   const fromMs = eventsOf(played, 'fault')[0]?.atMs ?? 0;

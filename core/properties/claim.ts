@@ -103,7 +103,9 @@ export function concerns({ oracle, subject }: Violation, claim: Claim, trace: Tr
   const { text, place } = claim.about;
   const said = readingFor(claim, trace)(subject.text);
   if (oracle === 'assertion' || subject.symptom === 'exited') return true;
-  if (oracle === 'errors' || oracle === 'writes') return oracle === claim.oracle;
+  if (oracle === 'errors') return oracle === claim.oracle;
+  // What is made twice and what is shown twice are one race, and a change may hide either.
+  if (oracle === 'writes') return oracle === claim.oracle || claim.about.symptom === 'doubled';
   if (claim.oracle === 'writes') return subject.symptom === 'doubled';
   if (claim.oracle === 'errors' || claim.oracle === 'assertion') return false;
   const isText = subject.kind === 'text' || subject.kind === 'field' || subject.of === claim.about.of;

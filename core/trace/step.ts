@@ -29,6 +29,9 @@ export const UNTIL: Until = { quietMs: 500, maxMs: 3000 };
 /** How the user leaves: by going Back, by a link to this path, or by the control with this selector. */
 export type Exit = { back: true } | { link: string } | { control: string; name: string };
 
+/** Who `mistypes` takes back a letter too many. Who `moves-on` leaves the field. The `keyboard` repeats a click by Enter. */
+export type Habit = 'mistypes' | 'moves-on' | 'keyboard';
+
 /** One fault at one delivery. */
 export interface StepOf<Action extends string = string> {
   action: Action;
@@ -47,6 +50,8 @@ export interface StepOf<Action extends string = string> {
   ahead?: string[];
   /** For `overtake`: the user pauses in the middle of what the action types, and then types on. */
   pauses?: boolean;
+  /** Another way of doing the same, which only a proof tries. */
+  habit?: Habit;
   /** For `leave`. */
   by?: Exit;
 }

@@ -91,7 +91,9 @@ async function searchInto(
         blockRemote,
         recording,
       },
-      ...{ selection, shard, signal },
+      selection,
+      shard,
+      signal,
       narrowing: { firstProject: !selection.projects },
       onOutput: (text, stream) => progress.write(text, stream),
     });

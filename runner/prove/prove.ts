@@ -89,7 +89,10 @@ class Proof {
         named: schedule && { test: schedule.test, file: schedule.file },
         without: collector.uselessWidths(),
       },
-      ...{ selection, shard, headed, signal: this.signal },
+      selection,
+      shard,
+      headed,
+      signal: this.signal,
       onOutput: (text, stream) => progress.write(text, stream),
       onPlan: ({ specs }) => {
         this.runs = { done: 0, planned: specs.reduce((sum, { addedWidth }) => sum + (addedWidth ? 1 : repeat), 0) };
@@ -102,20 +105,20 @@ class Proof {
     const pool = new Pool();
     try {
       const { plan, testDirs } = await pool.start(playwright);
-      // An added width is only evidence, of a proof that holds at the project's own.
-      let holds = true;
-      for (const spec of testDirs
-        ? plan.specs.toSorted((a, b) => Number(a.addedWidth ?? 0) - Number(b.addedWidth ?? 0))
-        : []) {
-        if (spec.addedWidth && !holds) continue;
+      const specs = testDirs ? plan.specs : [];
+      const prove = async (spec: Spec, lead?: ScheduleProof): Promise<boolean> => {
         const proof = this.proofs.get(spec.id) ?? new ScheduleProof(schedule, spec, repeat);
         this.proofs.set(spec.id, proof);
-        const records = await proof[side](pool);
+        const records = await (spec.addedWidth ? proof.forShow(pool, lead ?? proof) : proof[side](pool));
         records.forEach((record, index) => this.add(side, spec, index, record));
-        holds &&=
-          spec.addedWidth ??
-          records.every(({ outcome }) => outcome === (side === 'before' ? 'check-failed' : 'passed'));
-      }
+        return records.every(({ outcome }) => outcome === (side === 'before' ? 'check-failed' : 'passed'));
+      };
+      const own = specs.filter(({ addedWidth }) => !addedWidth);
+      let holds = true;
+      for (const spec of own) holds = (await prove(spec)) && holds;
+      // An added width is only evidence, of a proof that holds at the project's own.
+      const added = holds ? specs.filter(({ addedWidth }) => addedWidth) : [];
+      await Promise.all(added.map((spec) => prove(spec, own[0] && this.proofs.get(own[0].id))));
       return (await pool.close())!;
     } finally {
       // Whatever ended it has been thrown already.

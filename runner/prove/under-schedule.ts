@@ -2,10 +2,11 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Calm } from '../../core/calm/usual.js';
 import { isHarsh, stepsInWords, type Step } from '../../core/faults/index.js';
-import { neighboursOf } from '../../core/plan/neighbours.js';
+import { habitsOf, neighboursOf } from '../../core/plan/neighbours.js';
 import { whatIsLost } from '../../core/properties/gives-as-much.js';
 import { ORACLES } from '../../core/properties/violation.js';
 import type { Schedule } from '../../core/stored/schedule.js';
+import { streamOf } from '../../core/trace/step.js';
 import { eventsOf, type Trace } from '../../core/trace/trace.js';
 import type { Trial } from '../../fixtures/play/trial.js';
 import type { RunRecord } from '../../fixtures/record.js';
@@ -16,6 +17,13 @@ import { causeOf } from '../search/begin.js';
 import { Experiment, passed } from '../search/experiment.js';
 
 const REPLACED = 'A run that never reached its scheduled point was made again, with no recording.';
+
+const HABITS = {
+  none: '',
+  mistypes: ', where the user takes back a letter too many',
+  'moves-on': ', where the user types on and leaves the field',
+  keyboard: ', where the user presses Enter the second time',
+};
 
 /** One spec's proof. Call `before`, and then `after` with the other revision's runner. */
 export class ScheduleProof {
@@ -35,7 +43,6 @@ export class ScheduleProof {
 
   async before(runner: Runner): Promise<RunRecord[]> {
     const experiment = this.experiment(runner);
-    if (this.spec.addedWidth) return this.forShow(experiment);
     const flaw = this.schedule.claim && (await this.begin(experiment, this.steps));
     if (flaw) return [flaw];
     const runs = await this.repeats(experiment, this.steps);
@@ -48,7 +55,6 @@ export class ScheduleProof {
     const { earlier, schedule } = this;
     const { claim } = schedule;
     const experiment = this.experiment(runner);
-    if (this.spec.addedWidth) return this.forShow(experiment);
     const flaw = (claim ?? earlier) && (await this.begin(experiment, []));
     if (flaw) return [flaw];
     if (!earlier) return (await this.repeats(experiment, this.steps)).map(({ record }) => record);
@@ -61,7 +67,7 @@ export class ScheduleProof {
         near.steps.length > 0
           ? 'the fault was made at every delivery of that action'
           : 'that action has nothing left to hold';
-      notes.push(`The delivery of "${stepsInWords(schedule.steps.slice(0, 1))}" is gone, so ${instead}.`);
+      notes.push(`It no longer has the schedule's ${streamOf(schedule.steps[0]!.at)}, so ${instead}.`);
     }
     await this.learnVariants(experiment, this.steps);
     const runs = await this.repeats(experiment, this.steps);
@@ -81,11 +87,14 @@ export class ScheduleProof {
 
     const isOwn = ([step]: Step[]): boolean => isDeepStrictEqual(step!.at, { nth: 1, ...this.steps[0]!.at });
     const others = near.steps.filter((steps) => !isOwn(steps));
-    let tried = 0;
-    for (const steps of [this.steps, ...others]) {
+    const habits = claim ? habitsOf(this.steps, experiment.calm.traces[0]!) : [];
+    const tries = [this.steps, ...others, ...habits].map(async (steps) => {
       await this.learnVariants(experiment, steps);
-      const seen = await this.once(experiment, steps, { long: true });
-      const words = `${stepsInWords(steps)}, for longer than the page's own timers`;
+      return { steps, seen: await this.once(experiment, steps, { long: true }) };
+    });
+    let tried = 0;
+    for (const { steps, seen } of await Promise.all(tries)) {
+      const words = `${stepsInWords(steps)}${HABITS[steps[0]!.habit ?? 'none']}, for longer than the page's own timers`;
       if (seen.record.outcome === 'check-failed') {
         const shown = await this.once(experiment, steps, { long: true, recorded: true });
         return noted(
@@ -100,13 +109,13 @@ export class ScheduleProof {
     }
     return noted(
       runs,
-      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery, held for longer than the page's own timers.`,
+      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery and with other habits of the user, held for longer than the page's own timers.`,
     );
   }
 
-  /** At an added width one run is enough, and the claim stands in for the calm runs. */
-  private async forShow(experiment: Experiment): Promise<RunRecord[]> {
-    return [(await experiment.run({ steps: this.steps, claim: this.schedule.claim, recorded: true })).record];
+  /** At an added width one run is enough, with the steps that `lead` came to. The claim stands in for the calm runs. */
+  async forShow(runner: Runner, { steps }: ScheduleProof): Promise<RunRecord[]> {
+    return [(await this.experiment(runner).run({ steps, claim: this.schedule.claim, recorded: true })).record];
   }
 
   private experiment(runner: Runner): Experiment {

@@ -119,7 +119,14 @@ export class Cases {
     const own: Pair = [reading.seen.record, control.record];
     const { id: specId, file, line, project } = experiment.spec;
     const found: Case = {
-      ...{ test, run, symptom, times, of, own, pairs: [own], alike: [] },
+      test,
+      run,
+      symptom,
+      times,
+      of,
+      own,
+      pairs: [own],
+      alike: [],
       id: idOf(symptom, steps),
       spec: { id: specId, file, line, project },
       script: { ...experiment.manner, steps, claim },

@@ -94,7 +94,11 @@ export class Experiment {
     const { record, notes } = seen;
     const trace = notes?.trace ?? [];
     const as = (kind: Reading['kind'], untilMs: number, symptoms: Symptom[] = []): Reading => ({
-      ...{ kind, seen, trace, symptoms, untilMs },
+      kind,
+      seen,
+      trace,
+      symptoms,
+      untilMs,
       reason: notes?.refusal ?? (kind === 'unreached' ? notes?.missed[0]?.[1] : undefined) ?? record.reason,
     });
     const faults = eventsOf(trace, 'fault');

@@ -26,7 +26,13 @@ export function summarize(
   const stopped = facts.stopped ?? search.stopped;
   const untriedTests = tests.filter(({ done, skipped }) => !done && skipped === undefined).length;
   return {
-    ...{ schema: 1, ...facts, stopped, faults, depth, seed, untriedTests },
+    schema: 1,
+    ...facts,
+    stopped,
+    faults,
+    depth,
+    seed,
+    untriedTests,
     runs: ledger.runs.length,
     points: {
       total: ledger.count('points'),
@@ -39,7 +45,9 @@ export function summarize(
     untriedFaults: FAULT_NAMES.filter((fault) => !faults.includes(fault)),
     oracles: [...settings.oracles],
     journeys: searched.map(({ title, spec: { file, project }, experiment }) => ({
-      ...{ test: title, file, project },
+      test: title,
+      file,
+      project,
       immediate: experiment!.manner.immediate,
     })),
     searchedTests: tests.filter(({ done, skipped }) => done && skipped === undefined).length,
@@ -71,7 +79,13 @@ export function freeName(stem: string, taken: Set<string>): string {
 function findingOf(found: Case<RunResult>, taken: Set<string>): Finding {
   const { id, test, spec, symptom, fault, times, of, run, code, alike, own } = found;
   return {
-    ...{ id, test, times, of, code, alike, fault },
+    id,
+    test,
+    times,
+    of,
+    code,
+    alike,
+    fault,
     title: sentenceOf(fault, symptom),
     saw: isViolation(symptom) ? symptom.sentence : undefined,
     oracle: isViolation(symptom) ? symptom.oracle : undefined,

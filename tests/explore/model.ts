@@ -70,8 +70,17 @@ export async function search(apps: Record<string, App>, given: Partial<Settings>
     } as Spec,
   }));
   const settings: Settings = {
-    ...{ faults: MILD_FAULTS.slice(0, 1), oracles: ORACLES, depth: 1, seed: 1, quietMs: 500, accepted: {} },
-    ...{ budget: Infinity, deadlineMs: Infinity, thorough: false, recording: false, ...given },
+    faults: MILD_FAULTS.slice(0, 1),
+    oracles: ORACLES,
+    depth: 1,
+    seed: 1,
+    quietMs: 500,
+    accepted: {},
+    budget: Infinity,
+    deadlineMs: Infinity,
+    thorough: false,
+    recording: false,
+    ...given,
   };
   const run = ({ id }: Spec, trial: Trial) =>
     Promise.resolve(runOf(apps[id]!, id, trial, trials.push({ ...trial, test: id })));
