@@ -6,7 +6,7 @@ import { codeBlocks, withoutCodeBlocks } from './support/markdown.js';
 import { createProject, ROOT } from './support/project.js';
 
 const docs = readdirSync(join(ROOT, 'docs'), { recursive: true, encoding: 'utf8' }).map((file) => join('docs', file));
-const pages = ['README.md', ...docs.filter((file) => file.endsWith('.md'))];
+const pages = ['README.md', 'CHANGELOG.md', 'demo/README.md', ...docs.filter((file) => file.endsWith('.md'))];
 const read = (page) => readFileSync(resolve(ROOT, page), 'utf8');
 
 test('every TypeScript block type-checks against the built package', async () => {

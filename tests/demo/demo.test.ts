@@ -7,9 +7,9 @@ import { expectDemoProven, expectPlainUsePasses, playwright } from './runs.js';
 
 test('there are 20 defects and three fixes that go too far, and the docs link to each', () => {
   expect([DEFECTS.length, OVERFIXES.length]).toEqual([20, 3]);
-  const docs = readFileSync(join(ROOT, 'docs/reproductions.md'), 'utf8');
+  const docs = readFileSync(join(ROOT, 'demo/README.md'), 'utf8');
   const patches = [...DEFECTS.map((name) => `defects/${name}`), ...OVERFIXES.map((name) => `overfixes/${name}`)];
-  expect(patches.filter((patch) => !docs.includes(`(../demo/${patch}.patch)`))).toEqual([]);
+  expect(patches.filter((patch) => !docs.includes(`(${patch}.patch)`))).toEqual([]);
 });
 
 test('prove gives proven for a defect of each incident, and guarded for the guards', () => {
