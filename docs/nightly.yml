@@ -62,6 +62,7 @@ jobs:
           pattern: shard-*
           merge-multiple: true
           path: artifacts
+      # Exit 1 is a finding. Exit 3 is a partial search: to allow that, add `|| test $? -eq 3`.
       - run: npx holdframe merge artifacts/shard-* --out artifacts/explore
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v7

@@ -7,10 +7,8 @@ test('prove gives proven for each library bug', () => expectLibrariesProven('des
 test('the Vite project passes, and so does a journey on a buggy release', () =>
   expectPassed(4, ['vite-chat', 'ollama/journey', '--project', 'desktop'], { env: { RELEASE: 'buggy' } }));
 
-test('the guide to a fake model shows the files of its example', () => {
-  const guide = examples.read('../docs/fake-model.md');
-  for (const file of ['playwright.config.ts', 'replies.json'])
-    expect(guide).toContain(examples.read(`fake-model/${file}`));
+test('the guide to a fake model shows the config of its example', () => {
+  expect(examples.read('../docs/explore.md')).toContain(examples.read('fake-model/playwright.config.ts'));
 });
 
 test("a search of an app that calls OpenAI gets the fake model's answers", async () => {

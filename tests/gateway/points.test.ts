@@ -40,7 +40,7 @@ test.each([false, true])('a released point is drawn as failed only if its server
 });
 
 test("the manual's line of Python is a point", async () => {
-  const [, code] = /```python\n([^]*?)```/.exec(await readFile(`${ROOT}/docs/api/points.md`, 'utf8'))!;
+  const [, code] = /```python\n([^]*?)```/.exec(await readFile(`${ROOT}/docs/gateway.md`, 'utf8'))!;
   const { gateway, listeners } = await createRig();
   const python = (env: Record<string, string>) =>
     execa('python3', ['-c', `import json, os, urllib.request\nrun_id = 7\n${code}\nprint('after')`], { env });
