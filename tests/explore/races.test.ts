@@ -60,12 +60,17 @@ describe('`prove --schedule`', () => {
     ['notes', 'sends a decoy first', 'not-fixed', /not its neighbour: delaying the 2nd request POST/],
     ['notes', 'waits longer', 'not-fixed', /not its neighbour.*longer than the page's own timers/],
     ['searches', 'applies it later', 'not-fixed', /Hartley/],
+    ['searches', 'asks later', 'not-fixed', /Hartley/],
+    ['searches', 'goes by the clock', 'not-fixed', /not its neighbour.*longer than the page's own timers/],
+    ['searches', 'filters the answer', 'not-fixed', /not its neighbour.*takes back a letter too many/],
+    ['books', 'ignores the mouse', 'not-fixed', /not its neighbour.*presses Enter/],
+    ['books', 'hides doubles', 'not-fixed', /The server carried out POST \/bookings twice/],
     ['pays', 'counts its tries', 'not-fixed', /is carried out once/],
     [
       'notes',
       'honest, at a new address',
       'proven',
-      /is gone, so the fault was made at every delivery[^]*withstood \d+ neighbours/,
+      /no longer has the schedule's POST \/notes, so the fault was made at every delivery[^]*withstood \d+ neighbours/,
     ],
   ] as const)('of "%s", for a change that %s, is %s', async ([title, fix, verdict, words]) => {
     project.write({ fix });

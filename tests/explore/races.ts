@@ -3,14 +3,19 @@ import { config } from '../cli/tiny.js';
 
 const PAGES = {
   '/book': `<form method=post action=/bookings><input name=what aria-label=What><button>Book</button></form>
-    <script>document.forms[0].onsubmit = () => void (document.querySelector('button').disabled = honest)</script>`,
+    <script>const button = document.querySelector('button');
+    document.forms[0].onsubmit = () => { button.disabled = honest; if (fix === 'ignores the mouse') button.style.pointerEvents = 'none'; }</script>`,
   '/save': `<nav><a href=#home>Home</a></nav><button id=b>Save</button><script>
     b.onclick = async () => { b.remove(); await fetch('/saved', { method: 'PUT' }); if (!honest || !location.hash) location.hash = 'done'; }</script>`,
   '/join': `<label>Name <input id=who></label><button id=b disabled>Join</button><h2 id=h></h2><script type=module src=/join.js></script>`,
   '/search': `<input id=q aria-label=Place><ol id=hits></ol><script>
     q.oninput = async () => {
-      const asked = q.value, names = await (await fetch('/places?' + asked)).json();
+      const asked = q.value, askedAt = Date.now();
+      if (fix === 'asks later' && (await wait(1500), asked !== q.value)) return;
+      let names = await (await fetch('/places?' + asked)).json();
       if (asked !== q.value && fix === 'applies it later') await wait(2000);
+      if (asked !== q.value && fix === 'goes by the clock' && Date.now() < askedAt + 15000) return;
+      if (fix === 'filters the answer') names = names.filter((name) => name.startsWith(q.value));
       hits.innerHTML = names.map((name) => '<li>' + name).join('');
     }</script>`,
   '/view': `<h3 id=h></h3><script>let item;
@@ -50,7 +55,7 @@ createServer(async (request, response) => {
   const send = (type, content) => response.setHeader('content-type', type).end(content);
   if (pages[path]) return send('text/html', head + pages[path]);
   if (path === '/bookings' && body) return (bookings.push(body.slice(5)), response.writeHead(303, { location: path }).end());
-  if (path === '/bookings') return send('text/html', head + bookings.map((one) => '<h6>' + one + '</h6>').join(''));
+  if (path === '/bookings') return send('text/html', head + [...(fix === 'hides doubles' ? new Set(bookings) : bookings)].map((one) => '<h6>' + one + '</h6>').join(''));
   if (path === '/join.js') return send('text/javascript', "who.value = ''; b.disabled = false; b.onclick = () => (h.textContent = 'Hi ' + who.value)");
   if (path === '/places') return send('application/json', JSON.stringify(['Harbour', 'Hartley'].filter((name) => name.startsWith(query))));
   if (path === '/viewed') process.exit(1);
