@@ -1,0 +1,147 @@
+// Why a run went wrong, in words and in lines of the app.
+import { stepsInWords } from '../faults/index.js';
+import type { Violation } from '../properties/violation.js';
+import { streamOf } from '../trace/step.js';
+import { eventsOf, type Trace } from '../trace/trace.js';
+import { linesIn, nameOf, senderOf, type Profile, type SourceLine, type Span } from './lines.js';
+import { anyLike, HANDLING_MS, inWords, type Race } from './race.js';
+
+export const TURNS = ['action', 'sent', 'held', 'arrived', 'wrong'] as const;
+
+/** A line with those around it, of which the first has the number `from`. */
+export interface Quoted extends SourceLine {
+  excerpt?: { from: number; lines: string[] };
+}
+
+export interface Cause {
+  sentence: string;
+  /** Runs that differ in just this order have shown it. Otherwise it rests on nearness in time. */
+  established: boolean;
+  /** Best first. */
+  source: Quoted[];
+  /** Of the delivery at fault, and the line that sent its request. */
+  route: string;
+  sentBy?: Quoted;
+  /** Of an uncaught error, or the last output of a server that died. */
+  stack?: string;
+  /** What the test had done as a user by then. */
+  actions: string[];
+  /** The events that matter. */
+  order: { atMs: number; kind: (typeof TURNS)[number]; text: string }[];
+}
+
+export interface Evidence {
+  trace: Trace;
+  race: Race;
+  violation?: Violation;
+  profile?: Profile;
+  /** How the run went in which the rival was held back. Undefined if there was none, or it says nothing. */
+  withheld?: 'passed' | 'failed';
+}
+
+const MOST_LINES = 5;
+const AROUND = 4;
+/** A longer line is minified. It is not quoted, since a cut might leave half of a secret. */
+const LONGEST_LINE = 240;
+
+export function causeOf(evidence: Evidence): Cause {
+  const { trace, race, violation, profile } = evidence;
+  const { step, fault, wrongMs, isEarly, last } = race;
+  const error =
+    violation?.oracle === 'errors' ? eventsOf(trace, 'error').find(({ atMs }) => atMs === violation.atMs) : undefined;
+  const request = ((isEarly || !race.isOrder) && last?.request) || race.request;
+  const actions = eventsOf(trace, 'action').flatMap(({ atMs, told }) =>
+    atMs <= (violation?.atMs ?? Infinity) ? told : [],
+  );
+  const cause = {
+    ...sentenceOf(evidence),
+    route: streamOf(anyLike(request?.at ?? step.at)),
+    stack: error?.stack,
+    actions,
+    order: orderOf(evidence),
+  };
+  if (!profile) return { ...cause, source: [] };
+
+  const sender = request ? senderOf(profile, request) : [];
+  const endMs = wrongMs ?? Math.min(fault.endMs + HANDLING_MS, violation?.atMs ?? Infinity);
+  const action = eventsOf(trace, 'action').findLast(({ atMs }) => atMs > fault.atMs && atMs <= endMs);
+  const startMs = Math.max(last?.atMs ?? 0, action?.atMs ?? 0) || endMs - HANDLING_MS;
+  // A cut has no release, and what the page does about it comes before its end.
+  const afterMs = fault.harsh && fault.releasedMs === fault.endMs ? fault.atMs : fault.releasedMs;
+  const span: Span = [isEarly && !fault.harsh ? startMs : Math.min(afterMs, endMs), endMs];
+  const thrown = profile.errors.find(({ atMs }) => atMs === error?.atMs)?.frames ?? [];
+  const lines = new Map([...thrown, ...linesIn(profile, [span], sender)].map((one) => [nameOf(one), one]));
+  const source = [...lines.values()].slice(0, MOST_LINES).map((one) => quote(profile, one));
+  return { ...cause, source, sentBy: sender[0] && quote(profile, sender[0]) };
+}
+
+function sentenceOf({ race, violation, withheld }: Evidence): Pick<Cause, 'sentence' | 'established'> {
+  const { step, fault, wrongMs, isEarly, last, isOrder, rival } = race;
+  const held = inWords(step);
+  const wrong = violation?.subject.symptom === 'exited' ? 'The server died' : 'The page went wrong';
+  const say = (established: boolean, sentence: string): ReturnType<typeof sentenceOf> => ({ sentence, established });
+  if (rival) {
+    const other = inWords(rival) === held ? `a later ${held.replace(/^(the|a) /, '')}` : inWords(rival);
+    const what = isEarly ? `${other} arrived before ${held}` : `${held} arrived after ${other}`;
+    if (withheld === 'passed')
+      return say(true, `${wrong} because ${what}. With the two in the other order, it stayed right.`);
+    const tried = withheld ? 'Holding that back too did not help' : 'That could not be held back';
+    return say(
+      false,
+      `${wrong} ${isEarly ? 'before' : 'once'} ${held} arrived late. Nearest in time is ${other}. ${tried}, so it may not be the cause.`,
+    );
+  }
+  if (isOrder) {
+    const when = isEarly ? `while ${held} was still on its way` : `because ${held} came late`;
+    return say(true, `${wrong} ${when}. No other delivery got past it, so the wait itself is the cause.`);
+  }
+  if (fault.told) {
+    const when = isEarly
+      ? `when the user ${fault.told} before ${held} had arrived`
+      : `because ${held} arrived after the user ${fault.told}`;
+    return say(true, `${wrong} ${when}. When the user waited for it, all stayed right.`);
+  }
+  const near =
+    wrongMs !== undefined && last ? ` Nearest in time is ${inWords(last)}, which was not tested by itself.` : '';
+  return say(!near, `${wrong} after ${stepsInWords([step])}, and not without that.${near}`);
+}
+
+function orderOf({ trace, race, violation }: Evidence): Cause['order'] {
+  const { step, fault, request, wrongMs, last, isOrder, rival } = race;
+  const endMs = wrongMs ?? violation?.atMs ?? trace.at(-1)!.atMs;
+  const order: Cause['order'] = [];
+  const add = (atMs: number, kind: Cause['order'][number]['kind'], text: string): void =>
+    void order.push({ atMs, kind, text: text.replace(/^./, (first) => first.toUpperCase()) });
+  const actions = eventsOf(trace, 'action').filter(
+    ({ action, atMs }) => action >= fault.action && atMs <= Math.min(endMs, fault.endMs),
+  );
+  for (const { atMs, told } of actions) add(atMs, 'action', `the user ${told}`);
+  // The test did not make this one.
+  if (fault.told && !actions.some(({ atMs }) => atMs > fault.atMs))
+    add(fault.atMs + 1, 'action', `the user ${fault.told}`);
+  const other = rival ?? (isOrder || fault.told ? undefined : last);
+  for (const one of new Set([
+    step.kind === 'request' ? undefined : request,
+    other?.kind === 'response' ? other.request : undefined,
+  ]))
+    if (one && one.stream !== 'lasting') add(one.atMs, 'sent', `the page sends ${streamOf(anyLike(one.at))}`);
+  const isHeld = isOrder || fault.told !== undefined;
+  add(fault.atMs, 'held', isHeld ? `${inWords(step)} is held` : `the fault: ${stepsInWords([step])}`);
+  if (other)
+    add(other.atMs, other.kind === 'request' ? 'sent' : 'arrived', `${inWords(other)} arrives${rival ? ' first' : ''}`);
+  if (isHeld) add(fault.releasedMs, step.kind === 'request' ? 'sent' : 'arrived', `${inWords(step)} arrives late`);
+  add(
+    endMs,
+    'wrong',
+    violation?.sentence.replace(wrongMs === undefined ? /^$/ : /^[^,]*, (?=the page)/, '') ?? 'the check fails',
+  );
+  return order.sort((a, b) => a.atMs - b.atMs).map((one) => ({ ...one, atMs: Math.round(one.atMs) }));
+}
+
+function quote({ files }: Profile, { file, line }: SourceLine): Quoted {
+  const from = Math.max(1, line - AROUND);
+  const lines = files[file]!.text.split(/\r?\n/).slice(from - 1, line + AROUND);
+  const isReadable = lines.length > line - from && lines[line - from]!.length <= LONGEST_LINE;
+  const excerpt = { from, lines: lines.map((text) => (text.length > LONGEST_LINE ? '…' : text)) };
+  return { file, line, excerpt: isReadable ? excerpt : undefined };
+}
