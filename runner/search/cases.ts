@@ -1,4 +1,5 @@
 // Which failures are findings. One cause is one finding, and one that is accepted hides no other.
+import type { Cause } from '../../core/cause/cause.js';
 import { stepsInWords, type Step } from '../../core/faults/index.js';
 import { causeOf, familyOf, idOf, signOf, type Symptom } from '../../core/plan/identity.js';
 import { failsClaim } from '../../core/properties/claim.js';
@@ -8,7 +9,9 @@ import type { Spec } from '../playwright/messages.js';
 import { barrierCode } from './code.js';
 import { claimFor, confirm, CONFIRMATIONS, narrow, type Confirmation, type Suspect } from './confirm.js';
 import { isViolation, passed, type Experiment, type Reading } from './experiment.js';
+import { explain } from './explain.js';
 import type { Findings } from './findings.js';
+import { inStep } from './in-step.js';
 import type { Settings } from './settings.js';
 import { sentenceOf } from './wording.js';
 
@@ -29,6 +32,7 @@ export interface Case<Run = RunRecord> extends Pick<Confirmation, 'symptom' | 't
   /** The steps in words, and as barrier code. */
   fault: string;
   code: string;
+  cause?: Cause;
   /** Its number among the scheduled runs. */
   run: number;
   /** Its claim alone tells the failing run from a calm one, so a test can be kept. */
@@ -116,7 +120,7 @@ export class Cases {
     if (twin) return void twin.alike.push(`${stepsInWords(steps, reading.trace)} in "${test}"`);
 
     const claim = confirmed.claim ?? claimFor(experiment, confirmed as Suspect);
-    const own: Pair = [reading.seen.record, control.record];
+    const own: Pair = inStep(reading.seen, control, symptom);
     const { id: specId, file, line, project } = experiment.spec;
     const found: Case = {
       ...{ test, run, symptom, times, of, own, pairs: [own], alike: [] },
@@ -130,6 +134,7 @@ export class Cases {
     this.found.push(found);
     if (this.isAccepted(found)) return;
     this.onFound(found);
+    await explain(experiment, found, reading);
     if (this.settings.recording) found.pairs = await atBothWidths(experiment, found);
   }
 }
@@ -156,14 +161,14 @@ function isAtOnePlace(a: Symptom, b: Symptom): boolean {
 }
 
 /** The width that it was found at stands in for one at which it does not show. */
-async function atBothWidths(experiment: Experiment, { own, script }: Case): Promise<Pair[]> {
+async function atBothWidths(experiment: Experiment, { own, script, symptom }: Case): Promise<Pair[]> {
   const calmly = script.steps.filter(({ by }) => by);
   const pairs = WIDTHS.map(async (viewport): Promise<Pair> => {
     if (own[0].viewport?.width === viewport.width) return own;
     const failing = await experiment.run({ ...script, recorded: true, viewport });
     if (failing.record.outcome !== 'check-failed') return own;
     const control = await experiment.run({ steps: calmly, calmly: true, oracles: [], recorded: true, viewport });
-    return passed(control) ? [failing.record, control.record] : own;
+    return passed(control) ? inStep(failing, control, symptom) : own;
   });
   return [...new Set(await Promise.all(pairs))];
 }

@@ -22,6 +22,8 @@ export interface Test {
   experiment?: Experiment;
   /** Why it is not searched, or no further. */
   skipped?: string;
+  /** That reason for a program, where it is not a failure of the test. */
+  code?: string;
   /** The spec itself says to skip it. */
   marked?: boolean;
   /** It has had its first pass. */
@@ -84,7 +86,8 @@ export class Search {
           throw new Stop();
         const seen = await runner.run(spec, trial);
         const hosts = seen.notes?.remoteWrites ?? [];
-        if (hosts.length > 0 && !settings.allowRemote) test.skipped = writesElsewhere(hosts);
+        if (hosts.length > 0 && !settings.allowRemote)
+          [test.skipped, test.code] = [writesElsewhere(hosts), 'writes-elsewhere'];
         return seen;
       },
     };
@@ -280,7 +283,13 @@ export class Search {
       const reason = `The ${this.stopped === 'first' ? 'search ended' : 'time ran out'} before it was confirmed. Go on with --resume.`;
       const isOpen = error instanceof Stop && this.stopped && cases.found.length === length;
       if (isOpen)
-        cases.unconfirmed.push({ title: stepsInWords(likeliest), test: test.title, reason, steps: likeliest });
+        cases.unconfirmed.push({
+          code: 'search-ended',
+          title: stepsInWords(likeliest),
+          test: test.title,
+          reason,
+          steps: likeliest,
+        });
       throw error;
     } finally {
       if (settings.first && cases.found.some((found) => !cases.isAccepted(found))) this.stopped ??= 'first';
