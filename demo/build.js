@@ -11,6 +11,7 @@ const results = await Promise.all([
     outdir: 'dist/public',
     loader: { '.html': 'copy' },
     minify: true,
+    sourcemap: true,
   }),
   // Bundled, because every test starts them afresh and one file loads faster than express's hundred.
   build({
