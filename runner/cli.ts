@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { HoldframeError } from '../server/model/errors.js';
 import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
+import { addJson } from './commands/json.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
 import { addTraffic } from './commands/traffic.js';
@@ -37,6 +38,7 @@ addTraffic(program);
 addProve(program);
 addExplore(program);
 addMerge(program);
+const finish = addJson(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -45,6 +47,7 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 
 try {
   await program.parseAsync();
+  finish();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? EXIT.ok : EXIT.wrongCall;
@@ -52,6 +55,8 @@ try {
     console.error(`\nholdframe: ${plain(error.message)}`);
     process.exitCode = error instanceof CallFailed ? error.exitCode : EXIT.wrongCall;
   } else {
+    finish(error);
     throw error;
   }
+  finish(error);
 }

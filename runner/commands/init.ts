@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { answer } from '../output/answer.js';
 
 const HELP = `
 Example:
@@ -15,6 +16,8 @@ export function addInit(program: Command): void {
     .addHelpText('after', HELP)
     .action(async () => {
       const { init } = await import('../init/index.js');
-      process.stdout.write(init(process.cwd()));
+      const text = init(process.cwd());
+      answer.result = { text };
+      process.stdout.write(text);
     });
 }

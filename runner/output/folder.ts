@@ -5,6 +5,7 @@ import { dirname, join, posix, resolve, sep } from 'node:path';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
 import { liesInside } from '../report/files.js';
+import { answer } from './answer.js';
 import { isPlainPath } from './paths.js';
 import { scrubFile } from './scrub-files.js';
 
@@ -49,6 +50,7 @@ export async function replaceOutput<T>(
   }
   try {
     swap(staging, out, isIncomplete?.(result) ? `${INCOMPLETE}/` : '');
+    answer.out = isIncomplete?.(result) ? join(out, INCOMPLETE) : out;
   } catch (error) {
     throw new CallFailed(`Could not write to ${out}: ${messageOf(error)}\nThe new evidence is in ${staging}.`);
   }

@@ -6,6 +6,7 @@ import { writeReport } from '../report/index.js';
 import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
+import { answer } from './answer.js';
 import { scrubData } from './door.js';
 import { INCOMPLETE, replaceOutput } from './folder.js';
 import { addProofs } from './proofs.js';
@@ -34,6 +35,7 @@ export async function publish(
     return collected;
   };
   const results = await replaceOutput(out, write, ({ incomplete }) => incomplete === true);
+  Object.assign(answer, { result: results, codes: { 0: 'holds', 1: 'does-not-hold' } });
   if (results.incomplete) {
     console.log(`\nThe runs that had finished: ${join(out, INCOMPLETE, 'report.html')}`);
     signal.throwIfAborted();

@@ -190,7 +190,9 @@ class Listener {
   }
 }
 
-export class NoSpec extends HoldframeError {}
+export class NoSpec extends HoldframeError {
+  readonly code = 'no-spec';
+}
 
 function noSpec(scheduled: string | undefined): HoldframeError {
   return new NoSpec(

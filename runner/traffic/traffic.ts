@@ -6,6 +6,7 @@ import type { Sighting } from '../../fixtures/traffic/sightings.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { scratchDir } from '../../server/system/paths.js';
 import { CallFailed, EXIT, Interrupted } from '../exit.js';
+import { answer } from '../output/answer.js';
 import type { Selection } from '../playwright/messages.js';
 import { NoSpec, runPlaywright } from '../playwright/run.js';
 import { clip, plural } from '../report/wording.js';
@@ -31,6 +32,7 @@ export async function traffic(call: TrafficCall, signal: AbortSignal): Promise<n
     );
     const files = readdirSync(dir).sort();
     const sightings = files.flatMap((file) => JSON.parse(readFileSync(join(dir, file), 'utf8')) as Sighting[]);
+    Object.assign(answer, { result: { sightings }, codes: { 1: 'no-traffic' } });
     if (sightings.length > 0) console.log(listing(sightings));
     if (interrupt) throw interrupt;
     if (sightings.length > 0) return EXIT.ok;
