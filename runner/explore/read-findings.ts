@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { TURNS } from '../../core/cause/cause.js';
 import { ORACLES } from '../../core/properties/violation.js';
 import { FAULT_NAMES } from '../../core/faults/index.js';
 import { stepSchema } from '../../core/stored/schedule.js';
@@ -12,6 +13,22 @@ const { looseObject: object, string, number, array } = z;
 const faults = array(z.enum(FAULT_NAMES));
 const aside = object({ title: string(), test: string(), reason: string() });
 
+const quoted = object({
+  file: string(),
+  line: number(),
+  excerpt: object({ from: number(), lines: array(string()) }).optional(),
+});
+const cause = object({
+  sentence: string(),
+  established: z.boolean(),
+  source: array(quoted),
+  route: string(),
+  sentBy: quoted.optional(),
+  stack: string().optional(),
+  actions: array(string()),
+  order: array(object({ atMs: number(), kind: z.enum(TURNS), text: string() })),
+});
+
 const finding = object({
   ...Object.fromEntries(['id', 'fault', 'saw', 'file', 'prove'].map((key) => [key, string().optional()])),
   title: string().min(1),
@@ -21,6 +38,7 @@ const finding = object({
   times: number().optional(),
   of: number().optional(),
   firstRun: number(),
+  cause: cause.optional(),
   schedule: path,
   spec: path.optional(),
   proof: path.optional(),

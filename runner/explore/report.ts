@@ -1,9 +1,10 @@
 import { badFrame } from '../report/bad-frame.js';
+import { causeSection } from '../report/cause.js';
 import { difference } from '../report/checks.js';
 import type { ReportFiles } from '../report/files.js';
 import { html, type Content, type Html } from '../report/html.js';
 import { page } from '../report/page.js';
-import { badge, output, picture } from '../report/parts.js';
+import { badge, output, picture, withCode } from '../report/parts.js';
 import { player } from '../report/replay/player.js';
 import { Replay } from '../report/replay/replay.js';
 import { firstFailure } from '../report/specs.js';
@@ -62,7 +63,7 @@ function section(files: ReportFiles, finding: Finding): Html {
   return html`<section>
     <h2>${withCode(title[0]!.toUpperCase() + title.slice(1))}</h2>
     <p class="muted origin">In "${test}", first at run ${firstRun}${id && `. Id ${id}`}</p>
-    ${proof && picture(files, proof, title)}
+    ${proof && picture(files, proof, title)} ${finding.cause && causeSection(finding.cause)}
     <details class="scenario" open>
       <summary>${badge('bad', `failed in ${times} of ${of} runs`)} <strong>${check}</strong></summary>
       <div class="evidence">
@@ -72,7 +73,6 @@ function section(files: ReportFiles, finding: Finding): Html {
         </div>
         ${failing.shots.length > 0 && [html`<h3>Shots</h3>`, pair(shots)]}
         <h3>Timeline</h3>
-        <p class="muted">What overtook a hold is evidence, and need not be the cause.</p>
         <div>${replay && player(files, replay, SCREEN_BYTES, RUN_NAMES)} ${pair(timelineOf)}</div>
         <h3>Keep it</h3>
         <h4>Prove a fix</h4>
@@ -123,8 +123,4 @@ function runs({ tried, journeys }: Findings): Content {
       </ol>
     </nav>
   </section>`;
-}
-
-function withCode(sentence: string): Content {
-  return sentence.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? html`<samp>${part}</samp>` : part));
 }

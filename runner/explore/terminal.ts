@@ -1,5 +1,7 @@
 import { join } from 'node:path';
+import { nameOf } from '../../core/cause/lines.js';
 import { withSchedule } from '../prove/call.js';
+import { placesOf } from '../report/cause.js';
 import { duration, plural } from '../report/wording.js';
 import type { Findings } from '../search/findings.js';
 import type { Listener, Search } from '../search/search.js';
@@ -59,13 +61,17 @@ export function narrator(progress: Pick<Progress, 'line' | 'status'>, searchOf: 
 /** What the command prints at its end. */
 export function conclusion(all: Findings, out: string): string {
   const findings = all.findings.map((finding, index) => {
-    const { id, title, saw, fault, test, file, line, times = 5, of = 5, prove, proof } = finding;
+    const { id, title, saw, fault, test, file, line, times = 5, of = 5, prove, proof, cause, markdown } = finding;
     const spec = finding.spec && join(out, finding.spec);
     const rows = {
       When: saw && fault,
+      Why: cause?.sentence,
+      Code: cause && placesOf(cause),
+      'Sent by': cause?.sentBy && nameOf(cause.sentBy),
       Test: `${test}${file ? ` (${file}:${line})` : ''}`,
       Repeats: `${times} of ${of} runs${times < of ? ', so it is unsteady' : ''}${id ? `, id ${id}` : ''}`,
       Picture: proof && join(out, proof),
+      'Write-up': markdown && join(out, markdown),
       // What is stored names no folder of this machine, and what is printed has to run on it.
       'Prove a fix': prove && withSchedule(prove, join(out, finding.schedule)),
       'Keep a test': spec ? keepCommand(finding, spec) : finding.noSpec,

@@ -1,20 +1,24 @@
 // The files that a search hands back.
-import { cpSync, writeFileSync } from 'node:fs';
-import { extname, join, relative, resolve } from 'node:path';
+import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, extname, join, relative, resolve } from 'node:path';
 import type { Ready } from '../../fixtures/playwright/dispatcher.js';
 import { isWithin } from '../../server/system/paths.js';
 import { guessStart } from '../init/guess.js';
 import { Project } from '../init/project.js';
+import { answer } from '../output/answer.js';
 import { filesOfRun } from '../output/store-run.js';
 import type { Plan } from '../playwright/messages.js';
 import { commandOf } from '../prove/call.js';
+import { placesOf } from '../report/cause.js';
 import { ReportFiles } from '../report/files.js';
 import { drawProofs, type Subject } from '../report/proof/index.js';
 import type { Case } from '../search/cases.js';
 import { CONFIRMATIONS } from '../search/confirm.js';
 import type { Finding, Findings } from '../search/findings.js';
 import { scheduleOf } from '../search/summarize.js';
+import { saysNothing } from '../search/wording.js';
 import type { ExploreCall } from './call.js';
+import { findingMarkdown } from './finding-markdown.js';
 import { keptTest } from './kept-test.js';
 import type { StoredRun } from './memory.js';
 import { exploreReport } from './report.js';
@@ -82,6 +86,7 @@ export async function writeEvidence(
       folder: stem,
       title: finding.test,
       fault: `${found.fault.replace(/^./, (first) => first.toUpperCase()).replaceAll('`', '"')}.`,
+      source: finding.cause && placesOf(finding.cause, 1),
       sides: { before: { name: 'With the fault', revision }, after: { name: 'No fault', revision } },
       pairs: found.pairs.map(([failing, control]) => ({
         viewport: failing.viewport ?? null,
@@ -96,6 +101,17 @@ export async function writeEvidence(
 }
 
 export function writeFindings(dir: string, findings: Findings): void {
+  for (const finding of findings.findings) {
+    finding.markdown = `${finding.schedule.replace(/\.schedule\.json$/, '')}/finding.md`;
+    mkdirSync(dirname(join(dir, finding.markdown)), { recursive: true });
+    writeFileSync(join(dir, finding.markdown), findingMarkdown(finding));
+  }
+  answer.result = findings;
+  answer.codes = {
+    0: 'nothing-found',
+    1: 'found',
+    2: saysNothing(findings) && findings.stopped !== 'error' ? 'no-point' : undefined,
+  };
   writeJson(join(dir, 'findings.json'), findings);
   writeFileSync(join(dir, 'report.html'), exploreReport(new ReportFiles(dir), findings));
 }

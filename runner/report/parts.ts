@@ -47,3 +47,7 @@ export function picture(files: ReportFiles, path: string, alt: string): Html {
 export function zoomable(image: Content): Html {
   return html`<button type="button" class="zoom" title="Show at full size">${image}</button>`;
 }
+
+export function withCode(sentence: string): Content {
+  return sentence.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? html`<samp>${part}</samp>` : part));
+}

@@ -1,3 +1,4 @@
+import type { Cause } from '../../core/cause/cause.js';
 import type { FaultName, Step } from '../../core/faults/index.js';
 import type { Oracle } from '../../core/properties/violation.js';
 import type { RevisionInfo } from '../../server/process/config.js';
@@ -58,6 +59,9 @@ export interface Finding {
   fault?: string;
   saw?: string;
   oracle?: Oracle;
+  cause?: Cause;
+  /** The path of its `finding.md`. */
+  markdown?: string;
   test: string;
   file?: string;
   line?: number;
@@ -86,6 +90,8 @@ export interface Finding {
 }
 
 export interface Aside {
+  /** Its `reason`, for a program. */
+  code?: string;
   title: string;
   test: string;
   reason: string;

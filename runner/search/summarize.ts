@@ -5,7 +5,7 @@ import { slug } from '../output/paths.js';
 import type { RunResult } from '../results.js';
 import type { Case } from './cases.js';
 import { isViolation } from './experiment.js';
-import type { Finding, Findings } from './findings.js';
+import type { Aside, Finding, Findings } from './findings.js';
 import type { Search } from './search.js';
 import { sentenceOf } from './wording.js';
 
@@ -46,18 +46,31 @@ export function summarize(
     selfSkipped: tests.filter(({ marked }) => marked).length,
     findings: cases.filter(({ id }) => !(id in accepted)).map((found) => findingOf(found, names)),
     accepted: cases.flatMap(({ id, fault, symptom, test }) =>
-      id in accepted ? { title: `${id} ${sentenceOf(fault, symptom)}`, test, reason: accepted[id]! } : [],
+      id in accepted
+        ? { code: 'accepted', title: `${id} ${sentenceOf(fault, symptom)}`, test, reason: accepted[id]! }
+        : [],
     ),
     unmatched: Object.keys(accepted).filter((id) => !cases.some((found) => found.id === id)),
-    unconfirmed: search.cases.unconfirmed,
-    assumptions: ledger.assumptions,
-    unreached: ledger.unreached,
-    skipped: tests.flatMap(({ title, spec, skipped, marked }) =>
-      skipped === undefined || marked ? [] : { title, test: spec.file, reason: skipped },
+    unconfirmed: coded('not-repeated', search.cases.unconfirmed),
+    assumptions: coded('test-assumption', ledger.assumptions),
+    unreached: coded('not-reached', ledger.unreached),
+    skipped: tests.flatMap(({ title, spec, skipped, marked, experiment, code }) =>
+      skipped === undefined || marked
+        ? []
+        : {
+            code: code ?? (experiment ? 'stopped-passing' : 'fails-by-itself'),
+            title,
+            test: spec.file,
+            reason: skipped,
+          },
     ),
-    leftOut: [...search.leftOut.values()],
+    leftOut: coded('fault-unavailable', [...search.leftOut.values()]),
     tried: ledger.runs,
   };
+}
+
+function coded<One extends Aside>(code: string, list: One[]): One[] {
+  return list.map((one) => ({ code, ...one }));
 }
 
 /** A stem that none of `taken` has. */
@@ -69,9 +82,9 @@ export function freeName(stem: string, taken: Set<string>): string {
 }
 
 function findingOf(found: Case<RunResult>, taken: Set<string>): Finding {
-  const { id, test, spec, symptom, fault, times, of, run, code, alike, own } = found;
+  const { id, test, spec, symptom, fault, times, of, run, code, alike, own, cause } = found;
   return {
-    ...{ id, test, times, of, code, alike, fault },
+    ...{ id, test, times, of, code, alike, fault, cause },
     title: sentenceOf(fault, symptom),
     saw: isViolation(symptom) ? symptom.sentence : undefined,
     oracle: isViolation(symptom) ? symptom.oracle : undefined,

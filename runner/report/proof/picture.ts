@@ -16,6 +16,7 @@ body { padding: 32px 36px 22px; background: #fff; color: #191d25; overflow-wrap:
 h1 { font-size: 31px; line-height: 1.2; letter-spacing: -0.01em; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 8px 22px; margin-top: 18px; align-items: baseline; }
 dt { color: #5a6373; font-size: 17px; font-weight: 700; letter-spacing: 0.05em; text-transform: uppercase; }
+code { font: 21px ui-monospace, Menlo, Consolas, "Liberation Mono", monospace; }
 dd b { color: #b3141c; }
 small, footer { color: #5a6373; font-size: 18px; }
 dd small { display: block; }
@@ -56,6 +57,11 @@ export async function picture(page: Page, subject: Subject, all: Scene[]): Promi
       <dd>${subject.fault ?? faultSentence(events, wrong && replay.timeOn('before', wrong.atMs))}</dd>
       <dt>The user saw</dt>
       <dd><b>${wrong && sawSentence(wrong.check)}</b>${time && html`<small>${time}.</small>`}</dd>
+      ${
+        subject.source &&
+        html`<dt>The code</dt>
+          <dd><code>${clip(subject.source, 160)}</code></dd>`
+      }
     </dl>
     ${SIDES.map((side) => row(subject, scenes, side))}
     <footer>

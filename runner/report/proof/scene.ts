@@ -19,6 +19,8 @@ export interface Subject {
   title: string;
   /** One sentence. By default it is told from the timeline. */
   fault?: string;
+  /** Where in the code, such as `src/cart.ts:12`. */
+  source?: string;
   sides: Record<Side, { name: string; revision?: RevisionInfo }>;
   pairs: Pair[];
 }
@@ -39,7 +41,7 @@ const LARGE = 0.3;
 export async function sceneOf(page: Page, files: ReportFiles, pair: Pair): Promise<Scene> {
   const replay = new Replay(files, pair);
   const size = pair.viewport ?? { width: 1280, height: 720 };
-  const { boxes = {}, atMs = 0 } = replay.wrong ?? {};
+  const { boxes = {}, atMs = 0, isMatched } = replay.wrong ?? {};
   const [own, other] = [onScreen(boxes.before, size), onScreen(boxes.after, size)];
   // Where after has more, the outline on before takes in the place of what is missing.
   const element = own && other && holds(other, own) ? other : (own ?? other);
@@ -47,7 +49,7 @@ export async function sceneOf(page: Page, files: ReportFiles, pair: Pair): Promi
   const isVague = !element || element.width * element.height > LARGE;
   const within = element ?? { x: 0, y: 0, width: 1, height: 1 };
   const differing = isVague && a && b ? await page.evaluate(largestDifference, { a, b, within, size }) : undefined;
-  const outlines = { before: differing ?? element, after: differing ?? other ?? own };
+  const outlines = { before: differing ?? element, after: differing ?? other ?? (isMatched ? undefined : own) };
   return { replay, size, outlines, guessed: !element };
 }
 

@@ -39,15 +39,16 @@ export function stepsOf(events: TimelineEvent[]): Step[] {
   return steps.sort((a, b) => a.atMs - b.atMs);
 }
 
-/** Puts two runs on one clock: at each step that both have, the side that got there first has waited for the other. */
-export function anchorsOf(before: TimelineFile, after: TimelineFile): Anchor[] {
-  const [left, right] = [stepsOf(before.events), stepsOf(after.events)];
+/** Puts two runs on one clock: at each step that both have, the side that got there first has waited for the other. `known` are such steps. */
+export function anchorsOf(before: TimelineFile, after: TimelineFile, known?: [number, number][]): Anchor[] {
+  const [left, right] = known ? [[], []] : [stepsOf(before.events), stepsOf(after.events)];
   const anchors: Anchor[] = [{ shared: 0, before: 0, after: 0 }];
   const add = (beforeMs: number, afterMs: number): void => {
     const last = anchors.at(-1)!;
     const next = { before: Math.max(beforeMs, last.before), after: Math.max(afterMs, last.after) };
     anchors.push({ ...next, shared: last.shared + Math.max(next.before - last.before, next.after - last.after) });
   };
+  for (const pair of known ?? []) add(...pair);
   for (const { added, removed, count } of diffArrays(left, right, { comparator: (a, b) => a.key === b.key })) {
     const [ofBefore, ofAfter] = [left.splice(0, added ? 0 : count), right.splice(0, removed ? 0 : count)];
     if (!added && !removed) ofBefore.forEach((step, index) => add(step.atMs, ofAfter[index]!.atMs));

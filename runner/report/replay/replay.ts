@@ -36,6 +36,8 @@ export interface Wrong {
   toMs: number;
   /** The element, on each side. */
   boxes: Partial<Record<Side, Box>>;
+  /** The other run was searched for the element, so with no box it does not have it. */
+  isMatched: boolean;
 }
 
 /** Two runs of one spec on one clock, with what each had on screen. */
@@ -50,23 +52,35 @@ export class Replay {
     const side = SIDES.find((each) => check && runs[each].checks.includes(check));
     const tab = check?.badFrame?.tab ?? check?.seen?.tab ?? 0;
     this.tracks = { before: trackOf(files, runs.before, tab), after: trackOf(files, runs.after, tab) };
-    this.anchors = anchorsOf(this.tracks.before.timeline, this.tracks.after.timeline);
+    const other = side === 'before' ? 'after' : 'before';
+    const twin = runs[other].checks.find(({ name }) => name === check?.name)?.seen;
+    const { atMs, durationMs = 0, box }: Seen = check?.badFrame ?? check?.seen ?? { atMs: check?.atMs ?? 0 };
+    const pictured = atMs + Math.min(durationMs / 2, BRIEF_MS);
+    const known = twin?.steps?.concat([[pictured, twin.atMs]]);
+    this.anchors = anchorsOf(this.tracks.before.timeline, this.tracks.after.timeline, known);
     if (!side || !check) return;
 
-    const other = side === 'before' ? 'after' : 'before';
-    const twin = runs[other].checks.find(({ name }) => name === check.name);
-    const { atMs, durationMs = 0, box }: Seen = check.badFrame ?? check.seen ?? { atMs: check.atMs ?? 0 };
-    const pictured = atMs + Math.min(durationMs / 2, BRIEF_MS);
     const shared = (ms: number): number => sharedTime(this.anchors, side, ms);
-    const boxes = { [side]: box, [other]: durationMs > 0 ? undefined : twin?.seen?.box };
-    this.wrong = { side, check, atMs: shared(pictured), fromMs: shared(atMs), toMs: shared(atMs + durationMs), boxes };
+    const boxes = { [side]: box, [other]: durationMs > 0 && !known ? undefined : twin?.box };
+    this.wrong = {
+      isMatched: known !== undefined,
+      side,
+      check,
+      atMs: shared(pictured),
+      fromMs: shared(atMs),
+      toMs: shared(atMs + durationMs),
+      boxes,
+    };
 
     const track = this.tracks[side];
     const own = check.badFrame?.path && files.image(check.badFrame.path)?.dataUrl;
     if (own) show(track, atMs, Math.max(pictured, atMs + Math.min(durationMs, LAG_MS) - 1), own);
     else if (durationMs > 0 && durationMs < BRIEF_MS) showBrief(track, atMs, durationMs);
     else catchUp(track, pictured, durationMs > 0 ? atMs + durationMs : Infinity);
-    catchUp(this.tracks[other], this.timeOn(other, this.wrong.atMs), Infinity);
+    // A matched moment is one of rest, and the next action follows at once.
+    const otherMs = this.timeOn(other, this.wrong.atMs);
+    const isLast = !this.tracks[other].timeline.events.some((event) => event.atMs > otherMs);
+    catchUp(this.tracks[other], otherMs, known && !isLast ? otherMs + 30 : Infinity);
   }
 
   timeOn(side: Side, sharedMs: number): number {

@@ -58,7 +58,7 @@ ${LANE_COUNTS.join('\n')}
 }
 .panes { display: grid; grid-template-columns: 1fr 1fr; gap: 24px; }
 .panes figcaption { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.screen { display: grid; place-items: center; height: 36vh; border-radius: 6px; background: var(--well); text-align: center; }
+.screen { display: grid; place-items: center; min-height: min(36vh, 22vw); border-radius: 6px; background: var(--well); text-align: center; }
 .screen img { max-width: 100%; max-height: 36vh; outline: 1px solid var(--line); }
 .screen img:not([hidden]) + span { display: none; }
 .holding { height: 3em; overflow: hidden; margin-top: 2px; color: var(--warn); font-weight: 600; }
@@ -66,6 +66,15 @@ ${LANE_COUNTS.join('\n')}
 .scrub input { flex: 1; height: 28px; margin: 0; accent-color: var(--accent); cursor: ew-resize; }
 .scrub output { flex: none; width: 7ch; font-variant-numeric: tabular-nums; text-align: right; }
 .moments summary { scroll-margin-top: calc(36vh + 130px); }
+
+.why { margin: 12px 0; font-size: 17px; }
+.order .lanes, .order .moments li { grid-template-columns: var(--time) 120px 1fr; }
+.order .moments p { padding: 5px 8px 5px 0; color: var(--ink); }
+.order .failed p { color: var(--bad); font-weight: 600; }
+.timeline.order .lanes div span { display: block; rotate: none; writing-mode: initial; }
+.code { margin: 6px 0 12px; }
+.code pre { margin-top: 4px; padding: 6px 0; overflow-x: auto; white-space: pre; }
+.code pre > * { display: block; width: max-content; min-width: 100%; padding: 0 12px; border: 0; }
 
 .race { margin-top: 8px; }
 .events { max-height: 360px; overflow: auto; padding: 8px 12px; border-radius: 6px; background: var(--well); }
@@ -76,7 +85,6 @@ ${LANE_COUNTS.join('\n')}
   .time { font-size: 11px; }
   .panes { gap: 8px; font-size: 11px; }
   .panes .side-name { display: block; }
-  .screen { height: 26vh; }
   .screen img { max-height: 26vh; }
   .lanes div { align-items: end; }
   .lanes div span {
