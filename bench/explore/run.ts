@@ -10,14 +10,19 @@ import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { execaNode } from 'execa';
 import type { Findings } from '../../runner/search/findings.js';
+import { placesOf } from '../../runner/report/cause.js';
 import type { Results } from '../../runner/results.js';
 import { messageOf } from '../../server/model/errors.js';
+import { blameOf, type Blame } from './blame.js';
 import { BLIND, HINTED, type Target } from './targets.js';
 
 interface Measure {
   runs: number;
   seconds: number;
   finding?: Pick<Findings['findings'][number], 'title' | 'firstRun' | 'schedule'>;
+  /** The first three lines of its cause, or else its route, and whether those are where the fix is. */
+  named?: string;
+  blame?: Blame;
   verdict?: string;
 }
 
@@ -61,7 +66,8 @@ async function search(target: Target): Promise<Measure> {
   const seconds = Math.round((performance.now() - startedAt) / 1000);
   const { runs, findings } = read(join(out, 'findings.json')) as Findings;
   const [finding] = findings.map(({ title, firstRun, schedule }) => ({ title, firstRun, schedule }));
-  return { runs, seconds, finding };
+  const cause = findings[0]?.cause;
+  return { runs, seconds, finding, named: cause && placesOf(cause), blame: cause && blameOf(target, cause) };
 }
 
 async function prove(target: Target, schedule: string): Promise<string> {
@@ -86,15 +92,19 @@ for (const target of new Set(chosen)) {
   }
 }
 
-console.log('| Target | Result | Seconds | Finding | `prove --repeat 5` |\n|---|---|---|---|---|');
+console.log('| Target | Result | Seconds | Finding | Its fix | `prove --repeat 5` |\n|---|---|---|---|---|---|');
 for (const target of targets) {
   const measure = kept(target);
   if (!measure) continue;
-  const { runs, seconds, finding, verdict = '' } = measure;
+  const { runs, seconds, finding, blame = '', verdict = '' } = measure;
   const [found, none] = target.buggy ? ['found', 'missed'] : ['**false alarm**', 'silent'];
   const result = finding ? `${found} at run ${finding.firstRun}` : `${none} in ${runs} runs`;
   const title = finding?.title.replace(/[*|]/g, '\\$&') ?? '';
-  console.log(`| \`${target.name}\` | ${result} | ${seconds} | ${title} | ${verdict} |`);
+  console.log(`| \`${target.name}\` | ${result} | ${seconds} | ${title} | ${blame} | ${verdict} |`);
 }
+const count = (blame: Blame): number => targets.filter((target) => kept(target)?.blame === blame).length;
+console.log(
+  `\nOf ${count('named') + count('not named')} found bugs with a fix in the app's page, ${count('named')} have it among the first three lines.`,
+);
 const unmeasured = targets.filter((target) => !kept(target)).map(({ name }) => name);
 if (unmeasured.length > 0) console.log(`\nNot measured: ${unmeasured.join(', ')}`);
