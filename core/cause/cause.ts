@@ -80,21 +80,20 @@ function sentenceOf({ race, violation, withheld }: Evidence): Pick<Cause, 'sente
   const held = inWords(step);
   const wrong = violation?.subject.symptom === 'exited' ? 'The server died' : 'The page went wrong';
   const say = (established: boolean, sentence: string): ReturnType<typeof sentenceOf> => ({ sentence, established });
+  const late = isEarly ? `while ${held} was still on its way` : `when ${held} came late`;
   if (rival) {
     const other = inWords(rival) === held ? `a later ${held.replace(/^(the|a) /, '')}` : inWords(rival);
     const what = isEarly ? `${other} arrived before ${held}` : `${held} arrived after ${other}`;
     if (withheld === 'passed')
       return say(true, `${wrong} because ${what}. With the two in the other order, it stayed right.`);
-    const tried = withheld ? 'Holding that back too did not help' : 'That could not be held back';
+    const tried = withheld ? 'but holding that back too did not help' : 'but no run could test that';
+    return say(false, `${wrong} ${late}. Nearest in time is ${other}, ${tried}.`);
+  }
+  if (isOrder)
     return say(
-      false,
-      `${wrong} ${isEarly ? 'before' : 'once'} ${held} arrived late. Nearest in time is ${other}. ${tried}, so it may not be the cause.`,
+      true,
+      `${wrong} ${late}. No other delivery of the page got past it, and with no delay all stayed right.`,
     );
-  }
-  if (isOrder) {
-    const when = isEarly ? `while ${held} was still on its way` : `because ${held} came late`;
-    return say(true, `${wrong} ${when}. No other delivery got past it, so the wait itself is the cause.`);
-  }
   if (fault.told) {
     const when = isEarly
       ? `when the user ${fault.told} before ${held} had arrived`

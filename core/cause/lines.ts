@@ -20,8 +20,10 @@ export interface Profile {
   files: Record<string, { text: string; inProject: boolean }>;
 }
 
-/** Having sent the request counts as much as this share of a line's runs. */
-const SENT_IT = 0.5;
+/** What each further sign adds to a function's share. */
+const SIGN = 1.25;
+/** An assignment that is no declaration. */
+const STORES = /^(?!\s*(const|let|var)\b).*[\w\])] [-+|?]{0,2}= /;
 
 export function nameOf({ file, line }: SourceLine): string {
   return `${file}:${line}`;
@@ -29,7 +31,7 @@ export function nameOf({ file, line }: SourceLine): string {
 
 /**
  * One line of each function that ran in `spans`, best first. What runs only then says more than what runs all the time,
- * as rendering does. A function that sent the request and went on with its answer says most.
+ * as rendering does. So does a function that sent the request, and one that stores something, as one side of any race does.
  */
 export function linesIn({ slices, lines, files }: Profile, spans: Span[], sender: SourceLine[]): SourceLine[] {
   const isThen = (index: number): boolean =>
@@ -42,7 +44,10 @@ export function linesIn({ slices, lines, files }: Profile, spans: Span[], sender
     const isHead = ({ line, head }: (typeof lines)[number]): number => Number(line === head);
     const [best] = then.sort((a, b) => b.share - a.share || isHead(a) - isHead(b) || a.line - b.line);
     const hasSent = own.some((one) => sender.some((frame) => nameOf(frame) === nameOf(one)));
-    return best ? { ...best, score: best.share + (hasSent ? SENT_IT : 0), size: then.length } : [];
+    if (!best) return [];
+    const text = files[best.file]!.text.split('\n');
+    const stores = then.some(({ line }) => STORES.test(text[line - 1]?.slice(0, 200) ?? ''));
+    return { ...best, score: best.share * SIGN ** (Number(hasSent) + Number(stores)), size: then.length };
   });
   const known = functions.filter(({ file }) => files[file]!.inProject);
   return (known.length > 0 ? known : functions)

@@ -49,12 +49,9 @@ export function raceOf(trace: Trace, steps: Step[], violation?: Violation): Race
     kind === 'request' || at.from === 'client';
   const hasDied = violation?.subject.symptom === 'exited';
   const isEarly = wrongMs !== undefined && wrongMs < fault.releasedMs;
-  const passed = since.filter(
-    (one) =>
-      one.request !== request &&
-      one.atMs < fault.releasedMs &&
-      isInbound(one) === (hasDied || (!isEarly && isInbound(step))),
-  );
+  const all = since.filter((one) => one.request !== request && one.atMs < fault.releasedMs);
+  const facing = all.filter((one) => isInbound(one) === (hasDied || (!isEarly && isInbound(step))));
+  const passed = facing.length > 0 ? facing : all;
   const changes = eventsOf(trace, 'change');
   const wasShown = (one: Delivery): boolean =>
     changes.some(({ atMs }) => atMs >= one.atMs && atMs < one.atMs + HANDLING_MS);

@@ -31,7 +31,7 @@ function causeParts(cause: Cause): Markdown[] {
     gfm`## Why`,
     gfm`${plain(sentence)}`,
     gfm`## Steps`,
-    list(actions.map((told) => gfm`The user ${told}.`)),
+    list(actions.map((told) => gfm`The user ${told}`)),
     gfm`## Order of events`,
     list(
       order.map(({ atMs, kind, text }) =>

@@ -33,6 +33,7 @@ h4 { margin: 14px 0 6px; font-size: 15px; }
 a { color: var(--accent); }
 code, pre { font: 13px/1.5 var(--mono); }
 pre { margin-top: 8px; padding: 10px 12px; border-radius: 6px; background: var(--well); white-space: pre-wrap; }
+samp { padding: 0 0.25em; border-radius: 4px; background: color-mix(in srgb, var(--ink) 9%, transparent); font: 0.9em var(--mono); }
 summary { cursor: pointer; }
 :focus-visible { outline: 3px solid var(--accent); outline-offset: 2px; }
 .muted { color: var(--muted); font-weight: 400; }

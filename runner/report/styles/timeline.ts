@@ -3,6 +3,9 @@ import { MAX_LANES } from '../timeline/drawing.js';
 // The page's policy forbids style attributes, so each number of lanes has a class.
 const LANE_COUNTS = Array.from({ length: MAX_LANES }, (_, index) => `.lanes-${index + 1} { --lanes: ${index + 1}; }`);
 
+// For names that would not fit side by side.
+const UPRIGHT = 'display: flex; align-items: center; max-height: 72px; rotate: 180deg; writing-mode: vertical-rl;';
+
 export const TIMELINE_STYLES = `
 ${LANE_COUNTS.join('\n')}
 .timeline { --lane: 70px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 18px; }
@@ -21,8 +24,10 @@ ${LANE_COUNTS.join('\n')}
   align-items: end; padding: 6px 0; border-radius: 6px 6px 0 0;
   border: 1px solid var(--line); background: var(--well); font-size: 12px; font-weight: 600;
 }
-.lanes div { display: flex; }
+.lanes div { display: flex; align-items: end; }
 .lanes div span { flex: 1; overflow: hidden; text-align: center; text-overflow: ellipsis; white-space: nowrap; }
+.lanes-4 .lanes div span { font-size: 11px; }
+.timeline:not(.lanes-2, .lanes-3, .lanes-4) .lanes div span { ${UPRIGHT} }
 .time {
   align-self: center; color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; text-align: right;
   white-space: nowrap;
@@ -71,7 +76,6 @@ ${LANE_COUNTS.join('\n')}
 .order .lanes, .order .moments li { grid-template-columns: var(--time) 120px 1fr; }
 .order .moments p { padding: 5px 8px 5px 0; color: var(--ink); }
 .order .failed p { color: var(--bad); font-weight: 600; }
-.timeline.order .lanes div span { display: block; rotate: none; writing-mode: initial; }
 .code { margin: 6px 0 12px; }
 .code pre { margin-top: 4px; padding: 6px 0; overflow-x: auto; white-space: pre; }
 .code pre > * { display: block; width: max-content; min-width: 100%; padding: 0 12px; border: 0; }
@@ -86,9 +90,6 @@ ${LANE_COUNTS.join('\n')}
   .panes { gap: 8px; font-size: 11px; }
   .panes .side-name { display: block; }
   .screen img { max-height: 26vh; }
-  .lanes div { align-items: end; }
-  .lanes div span {
-    display: flex; align-items: center; max-height: 72px; rotate: 180deg; writing-mode: vertical-rl;
-  }
+  .timeline:not(.order) .lanes div span { ${UPRIGHT} }
 }
 `;
