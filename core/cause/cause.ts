@@ -1,5 +1,5 @@
 // Why a run went wrong, in words and in lines of the app.
-import { stepsInWords } from '../faults/index.js';
+import { FAULTS, stepsInWords } from '../faults/index.js';
 import type { Violation } from '../properties/violation.js';
 import { streamOf } from '../trace/step.js';
 import { eventsOf, type Trace } from '../trace/trace.js';
@@ -66,11 +66,16 @@ export function causeOf(evidence: Evidence): Cause {
   const endMs = wrongMs ?? Math.min(fault.endMs + HANDLING_MS, violation?.atMs ?? Infinity);
   const action = eventsOf(trace, 'action').findLast(({ atMs }) => atMs > fault.atMs && atMs <= endMs);
   const startMs = Math.max(last?.atMs ?? 0, action?.atMs ?? 0) || endMs - HANDLING_MS;
-  // A cut has no release, and what the page does about it comes before its end.
-  const afterMs = fault.harsh && fault.releasedMs === fault.endMs ? fault.atMs : fault.releasedMs;
-  const span: Span = [isEarly && !fault.harsh ? startMs : Math.min(afterMs, endMs), endMs];
+  // A page answers a cut or a thaw while the fault lasts, and a mere hold only at its end.
+  const isHeld = race.isOrder || fault.told !== undefined;
+  // What was running as the tab went away is no answer to that.
+  const running = FAULTS[step.action].needsDevTools
+    ? profile.slices.findLast(([from]) => from <= fault.atMs)
+    : undefined;
+  const fromMs = Math.max(fault.atMs, running?.[1] ?? 0);
+  const span: Span = [!isHeld ? fromMs : isEarly ? startMs : Math.min(fault.releasedMs, endMs), endMs];
   const thrown = profile.errors.find(({ atMs }) => atMs === error?.atMs)?.frames ?? [];
-  const lines = new Map([...thrown, ...linesIn(profile, [span], sender)].map((one) => [nameOf(one), one]));
+  const lines = new Map([...thrown, ...linesIn(profile, span, sender)].map((one) => [nameOf(one), one]));
   const source = [...lines.values()].slice(0, MOST_LINES).map((one) => quote(profile, one));
   return { ...cause, source, sentBy: sender[0] && quote(profile, sender[0]) };
 }
@@ -102,7 +107,7 @@ function sentenceOf({ race, violation, withheld }: Evidence): Pick<Cause, 'sente
   }
   const near =
     wrongMs !== undefined && last ? ` Nearest in time is ${inWords(last)}, which was not tested by itself.` : '';
-  return say(!near, `${wrong} after ${stepsInWords([step])}, and not without that.${near}`);
+  return say(!near, `${wrong} after ${stepsInWords([step])}. With no fault all stayed right.${near}`);
 }
 
 function orderOf({ trace, race, violation }: Evidence): Cause['order'] {

@@ -20,6 +20,8 @@ export interface Profile {
   files: Record<string, { text: string; inProject: boolean }>;
 }
 
+/** A slice that ends this soon after a delivery left the gateway was taken before the page had it. */
+const TRANSIT_MS = 2;
 /** What each further sign adds to a function's share. */
 const SIGN = 1.25;
 /** An assignment that is no declaration. */
@@ -30,15 +32,15 @@ export function nameOf({ file, line }: SourceLine): string {
 }
 
 /**
- * One line of each function that ran in `spans`, best first. What runs only then says more than what runs all the time,
+ * One line of each function that ran in a span, best first. What runs only then says more than what runs all the time,
  * as rendering does. So does a function that sent the request, and one that stores something, as one side of any race does.
  */
-export function linesIn({ slices, lines, files }: Profile, spans: Span[], sender: SourceLine[]): SourceLine[] {
-  const isThen = (index: number): boolean =>
-    spans.some(([from, to]) => slices[index]![0] <= to && from <= slices[index]![1]);
+export function linesIn({ slices, lines, files }: Profile, [fromMs, toMs]: Span, sender: SourceLine[]): SourceLine[] {
+  const isThen = (index: number): boolean => slices[index]![0] <= toMs && fromMs + TRANSIT_MS <= slices[index]![1];
   const functions = [...groupBy(lines, ({ file, head }) => `${file}:${head}`).values()].flatMap((own) => {
     const then = own.flatMap((one) => {
-      const share = one.ran.filter(isThen).length / one.ran.length;
+      // What runs again and again, as a poll does, gains little from a long span.
+      const share = Math.sqrt(one.ran.filter(isThen).length) / one.ran.length;
       return share > 0 ? { ...one, share } : [];
     });
     const isHead = ({ line, head }: (typeof lines)[number]): number => Number(line === head);
@@ -46,7 +48,7 @@ export function linesIn({ slices, lines, files }: Profile, spans: Span[], sender
     const hasSent = own.some((one) => sender.some((frame) => nameOf(frame) === nameOf(one)));
     if (!best) return [];
     const text = files[best.file]!.text.split('\n');
-    const stores = then.some(({ line }) => STORES.test(text[line - 1]?.slice(0, 200) ?? ''));
+    const stores = then.some(({ line, head }) => line !== head && STORES.test(text[line - 1]?.slice(0, 200) ?? ''));
     return { ...best, score: best.share * SIGN ** (Number(hasSent) + Number(stores)), size: then.length };
   });
   const known = functions.filter(({ file }) => files[file]!.inProject);
@@ -58,7 +60,7 @@ export function linesIn({ slices, lines, files }: Profile, spans: Span[], sender
 /** The stack that sent a request, without the helpers at its top that send other requests too. */
 export function senderOf({ senders }: Profile, { at, atMs }: TraceEvent<'request'>): SourceLine[] {
   const same = senders.filter(({ method, url }) => method === at.method && url === at.url);
-  const [{ frames = [] } = {}] = same.sort((a, b) => Math.abs(a.atMs - atMs) - Math.abs(b.atMs - atMs));
+  const frames = same.sort((a, b) => Math.abs(a.atMs - atMs) - Math.abs(b.atMs - atMs))[0]?.frames ?? [];
   const shared = new Set(senders.flatMap((one) => (same.includes(one) ? [] : one.frames.map(nameOf))));
   const own = frames.findIndex((frame) => !shared.has(nameOf(frame)));
   return frames.slice(Math.max(0, own));

@@ -34,7 +34,7 @@ export const HANDLING_MS = 150;
 
 export function raceOf(trace: Trace, steps: Step[], violation?: Violation): Race {
   const faults = eventsOf(trace, 'fault');
-  const wrongMs = violation && wrongMoment(trace, violation, faults[0]!.atMs);
+  const wrongMs = violation && wrongMoment(trace, violation, faults[0]!);
   const byMs = wrongMs ?? violation?.atMs ?? Infinity;
   const begun = faults.filter(({ atMs }) => atMs <= byMs).sort((a, b) => a.releasedMs - b.releasedMs);
   const fault = begun.findLast(({ releasedMs }) => releasedMs <= byMs) ?? begun[0] ?? faults[0]!;
@@ -80,17 +80,20 @@ export function inWords({ kind, at }: Pick<Delivery, 'kind' | 'at'>): string {
 }
 
 /** A view is taken once all is quiet, which is long after the change that made it wrong. */
-function wrongMoment(trace: Trace, { oracle, subject, atMs, received }: Violation, fromMs: number): number | undefined {
+function wrongMoment(trace: Trace, violation: Violation, first: TraceEvent<'fault'>): number | undefined {
+  const { oracle, subject, atMs, expected, received } = violation;
   if (oracle === 'flicker' || oracle === 'errors' || oracle === 'writes') return atMs;
-  const changes = eventsOf(trace, 'change').filter((one) => one.atMs >= fromMs && one.atMs <= atMs);
+  // A sign of work was right when it came, unless it took the place of what was there once the fault was over.
+  const isBusy = subject.symptom === 'busy';
+  if (oracle === 'reload' || (isBusy && !expected)) return undefined;
+  const fromMs = isBusy ? first.releasedMs : first.atMs;
   const has = (facts: Fact[], text?: string): boolean =>
     facts.some((fact) => fact.kind === subject.kind && fact.text === text);
-  const isMissing = subject.symptom === 'missing';
-  // A sign of work was right when it came.
-  if (subject.symptom === 'busy' || oracle === 'reload') return undefined;
-  return changes.findLast(({ came, gone }) =>
-    isMissing ? has(gone, subject.text) || has(came, received) : has(came, subject.text),
-  )?.atMs;
+  return eventsOf(trace, 'change')
+    .filter((one) => one.atMs >= fromMs && one.atMs <= atMs)
+    .findLast(({ came, gone }) =>
+      subject.symptom === 'missing' ? has(gone, subject.text) || has(came, received) : has(came, subject.text),
+    )?.atMs;
 }
 
 function deliveriesOf(trace: Trace): Delivery[] {

@@ -86,6 +86,7 @@ export async function writeEvidence(
       folder: stem,
       title: finding.test,
       fault: `${found.fault.replace(/^./, (first) => first.toUpperCase()).replaceAll('`', '"')}.`,
+      saw: finding.saw,
       source: finding.cause && placesOf(finding.cause, 1),
       sides: { before: { name: 'With the fault', revision }, after: { name: 'No fault', revision } },
       pairs: found.pairs.map(([failing, control]) => ({

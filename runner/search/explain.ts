@@ -22,7 +22,10 @@ export async function explain(experiment: Experiment, found: Found, failing: Rea
     symptoms.find((one) => signOf(one) === signOf(found.symptom));
   const evidenceOf = (reading: Reading): Evidence => {
     const symptom = sameIn(reading) ?? found.symptom;
-    const violation = isViolation(symptom) ? symptom : undefined;
+    const own = isViolation(symptom) ? symptom : undefined;
+    // A page that throws stops where it is, so that is where it went wrong.
+    const thrown = reading.symptoms.filter(isViolation).find(({ oracle }) => oracle === 'errors');
+    const violation = thrown && thrown.atMs <= (own?.atMs ?? Infinity) ? thrown : own;
     const { trace, seen } = reading;
     return { trace, violation, race: raceOf(trace, steps, violation), profile: seen.notes?.profile };
   };

@@ -56,7 +56,10 @@ export async function picture(page: Page, subject: Subject, all: Scene[]): Promi
       <dt>The fault</dt>
       <dd>${subject.fault ?? faultSentence(events, wrong && replay.timeOn('before', wrong.atMs))}</dd>
       <dt>The user saw</dt>
-      <dd><b>${wrong && sawSentence(wrong.check)}</b>${time && html`<small>${time}.</small>`}</dd>
+      <dd>
+        <b>${subject.saw ? clip(subject.saw, 300) : wrong && sawSentence(wrong.check)}</b
+        >${time && html`<small>${time}.</small>`}
+      </dd>
       ${
         subject.source &&
         html`<dt>The code</dt>

@@ -19,6 +19,8 @@ export interface Subject {
   title: string;
   /** One sentence. By default it is told from the timeline. */
   fault?: string;
+  /** One sentence. By default it is told from the failed check. */
+  saw?: string;
   /** Where in the code, such as `src/cart.ts:12`. */
   source?: string;
   sides: Record<Side, { name: string; revision?: RevisionInfo }>;
