@@ -1,10 +1,15 @@
 // Whether a finding names a line in a function that the bug's fix changes.
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
 import type { Cause } from '../../core/cause/cause.js';
-import { PRIVATE_COPY, requireIn } from '../../fixtures/playwright/copies.js';
 import type { Target } from './targets.js';
+
+// The built one, since it finds Playwright from its own place.
+const { PRIVATE_COPY, requireIn } = (await import(
+  pathToFileURL(resolve('dist/fixtures/playwright/copies.js')).href
+)) as typeof import('../../fixtures/playwright/copies.js');
 
 /** A finding names only the app's own lines, so a fix in a library is counted apart. */
 export type Blame = 'named' | 'not named' | 'in the server' | 'in a library';
