@@ -6,6 +6,7 @@ import { addInit } from './commands/init.js';
 import { addJson } from './commands/json.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
+import { addTest } from './commands/test.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
 import { guardTerminal, learnProject } from './output/door.js';
@@ -38,6 +39,7 @@ addTraffic(program);
 addProve(program);
 addExplore(program);
 addMerge(program);
+addTest(program);
 const finish = addJson(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.
