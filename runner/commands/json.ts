@@ -18,6 +18,7 @@ export function addJson(program: Command): (error?: unknown) => void {
     command.option('--json', 'print one JSON object on stdout, and all else on stderr');
   // A call whose arguments cannot be parsed gets its answer too.
   if (!process.argv.includes('--json')) return () => {};
+  answer.isWanted = true;
   const print = process.stdout.write.bind(process.stdout);
   process.stdout.write = process.stderr.write.bind(process.stderr);
   return (error) => {
