@@ -9,6 +9,7 @@ export default defineConfig({
       'tests/evidence/{door,scrub,secrets}.test.ts',
       'tests/core/*.test.ts',
       'tests/explore/{kept-test,search}.test.ts',
+      'tests/cause/{cause,locate}.test.ts',
       'tests/docs.test.ts',
     ],
     testTimeout: 120_000,

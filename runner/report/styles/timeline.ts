@@ -3,6 +3,9 @@ import { MAX_LANES } from '../timeline/drawing.js';
 // The page's policy forbids style attributes, so each number of lanes has a class.
 const LANE_COUNTS = Array.from({ length: MAX_LANES }, (_, index) => `.lanes-${index + 1} { --lanes: ${index + 1}; }`);
 
+// For names that would not fit side by side.
+const UPRIGHT = 'display: flex; align-items: center; max-height: 72px; rotate: 180deg; writing-mode: vertical-rl;';
+
 export const TIMELINE_STYLES = `
 ${LANE_COUNTS.join('\n')}
 .timeline { --lane: 70px; --time: 52px; margin: 6px 0 12px; font-size: 13px; line-height: 18px; }
@@ -21,8 +24,10 @@ ${LANE_COUNTS.join('\n')}
   align-items: end; padding: 6px 0; border-radius: 6px 6px 0 0;
   border: 1px solid var(--line); background: var(--well); font-size: 12px; font-weight: 600;
 }
-.lanes div { display: flex; }
+.lanes div { display: flex; align-items: end; }
 .lanes div span { flex: 1; overflow: hidden; text-align: center; text-overflow: ellipsis; white-space: nowrap; }
+.lanes-4 .lanes div span { font-size: 11px; }
+.timeline:not(.lanes-2, .lanes-3, .lanes-4) .lanes div span { ${UPRIGHT} }
 .time {
   align-self: center; color: var(--muted); font-size: 12px; font-variant-numeric: tabular-nums; text-align: right;
   white-space: nowrap;
@@ -58,7 +63,7 @@ ${LANE_COUNTS.join('\n')}
 }
 .panes { display: grid; grid-template-columns: 1fr 1fr; gap: 24px; }
 .panes figcaption { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.screen { display: grid; place-items: center; height: 36vh; border-radius: 6px; background: var(--well); text-align: center; }
+.screen { display: grid; place-items: center; min-height: min(36vh, 22vw); border-radius: 6px; background: var(--well); text-align: center; }
 .screen img { max-width: 100%; max-height: 36vh; outline: 1px solid var(--line); }
 .screen img:not([hidden]) + span { display: none; }
 .holding { height: 3em; overflow: hidden; margin-top: 2px; color: var(--warn); font-weight: 600; }
@@ -66,6 +71,14 @@ ${LANE_COUNTS.join('\n')}
 .scrub input { flex: 1; height: 28px; margin: 0; accent-color: var(--accent); cursor: ew-resize; }
 .scrub output { flex: none; width: 7ch; font-variant-numeric: tabular-nums; text-align: right; }
 .moments summary { scroll-margin-top: calc(36vh + 130px); }
+
+.why { margin: 12px 0; font-size: 17px; }
+.order .lanes, .order .moments li { grid-template-columns: var(--time) 120px 1fr; }
+.order .moments p { padding: 5px 8px 5px 0; color: var(--ink); }
+.order .failed p { color: var(--bad); font-weight: 600; }
+.code { margin: 6px 0 12px; }
+.code pre { margin-top: 4px; padding: 6px 0; overflow-x: auto; white-space: pre; }
+.code pre > * { display: block; width: max-content; min-width: 100%; padding: 0 12px; border: 0; }
 
 .race { margin-top: 8px; }
 .events { max-height: 360px; overflow: auto; padding: 8px 12px; border-radius: 6px; background: var(--well); }
@@ -76,11 +89,7 @@ ${LANE_COUNTS.join('\n')}
   .time { font-size: 11px; }
   .panes { gap: 8px; font-size: 11px; }
   .panes .side-name { display: block; }
-  .screen { height: 26vh; }
   .screen img { max-height: 26vh; }
-  .lanes div { align-items: end; }
-  .lanes div span {
-    display: flex; align-items: center; max-height: 72px; rotate: 180deg; writing-mode: vertical-rl;
-  }
+  .timeline:not(.order) .lanes div span { ${UPRIGHT} }
 }
 `;
