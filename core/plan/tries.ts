@@ -120,5 +120,14 @@ export function prolonging(
   const isMending = ({ kind, request: { ofPage, stream, atMs, endMs = Infinity } }: Point): boolean =>
     kind === 'response' && ofPage && atMs > fromMs - 50 && (stream ? atMs : endMs) <= toMs;
   const point = pointsOf(trace, namerOf(calm), []).findLast(isMending);
-  return point && { action: 'delay', kind: 'response', at: point.at, afterAction: point.action, until: first!.until };
+  return (
+    point && {
+      action: 'delay',
+      kind: 'response',
+      at: point.at,
+      afterAction: point.action,
+      until: first!.until,
+      optional: true,
+    }
+  );
 }

@@ -72,6 +72,7 @@ export const stepSchema = object({
     .union([object({ back: z.literal(true) }), object({ link: word }), object({ control: word, name: string() })])
     .optional(),
   pauses: z.boolean().optional(),
+  optional: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;
   const refuse = (message: string, ...where: string[]): void =>

@@ -50,6 +50,8 @@ export interface StepOf<Action extends string = string> {
   ahead?: string[];
   /** For `overtake`: the user pauses in the middle of what the action types, and then types on. */
   pauses?: boolean;
+  /** It only keeps a bad frame on screen, so a fix may do without its delivery. */
+  optional?: boolean;
   /** Another way of doing the same, which only a proof tries. */
   habit?: Habit;
   /** For `leave`. */

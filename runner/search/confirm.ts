@@ -76,8 +76,12 @@ export async function confirm(experiment: Experiment, suspect: Suspect): Promise
   const { steps, reading, symptom } = suspect;
   const { atMs = 0, durationMs = Infinity } = isViolation(symptom) ? symptom : {};
   // A brief bad frame can be caught five times by luck, so steps that make it last are preferred.
+  // One that came during a hold has been painted before that ended.
+  const isHeld = eventsOf(reading.trace, 'fault').some((fault) => fault.atMs <= atMs && atMs < fault.releasedMs);
   const second =
-    durationMs < BRIEF_MS && prolonging(reading.trace, experiment.calm.traces, steps, atMs, atMs + durationMs);
+    durationMs < BRIEF_MS &&
+    !isHeld &&
+    prolonging(reading.trace, experiment.calm.traces, steps, atMs, atMs + durationMs);
   const isNew =
     second &&
     !steps.some(

@@ -50,12 +50,12 @@ test('only what a person can see is a fact', async () => {
   expect(
     (await facts()).map(({ kind, text, of, within }) => [kind, text, of, within].filter(Boolean).join(' | ')),
   ).toEqual([
+    'text | Done',
     'text | One bold line',
     'state | disabled | Edit | One',
     'text | Edit | One',
     'text | More',
     'field | draft | Note',
-    'text | Done',
     'state | checked | Done',
     'text | Today',
     'class | unread | Kitchen | Today',

@@ -22,7 +22,7 @@ test.for([
   ['streams', /delaying the 2nd frame on GET \/streamed.*“Wait” instead of “Hello”/],
   ['views', /delaying the response to GET \/item.*died unasked/],
   ['notes', /delaying the request POST \/notes.*“Call the plumber” vanished/],
-  ['pays', /delaying the response to POST \/leave-requests.*twice instead of once/],
+  ['pays', /delaying the request POST \/leave-requests.*twice instead of once/],
 ] as const)('the race in "%s" is found with the defaults', ([title, sentence]) => {
   expect(findingIn(title)?.title, search.all).toMatch(sentence);
 });
