@@ -5,6 +5,7 @@ import { addExplore } from './commands/explore.js';
 import { addInit } from './commands/init.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
+import { addReproduce } from './commands/reproduce.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
 import { guardTerminal, learnProject } from './output/door.js';
@@ -28,6 +29,7 @@ Examples:
   holdframe traffic chat                 what a test sends, and the barriers that hold it
   holdframe prove --before main          every spec, on main and on the working tree
   holdframe explore journey              look for a race in a plain spec
+  holdframe reproduce trace.zip          make a flaky test fail every time
   holdframe merge shards/* --out proof   join the output of --shard runs
   holdframe prove --help                 a command's options`,
   );
@@ -36,6 +38,7 @@ addInit(program);
 addTraffic(program);
 addProve(program);
 addExplore(program);
+addReproduce(program);
 addMerge(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.

@@ -4,6 +4,7 @@ import { MILD_FAULTS, type FaultName } from '../../core/faults/index.js';
 import { ORACLES, type Oracle } from '../../core/properties/violation.js';
 import { readJsonFile } from '../../server/system/json-file.js';
 import type { Selection, Shard } from '../playwright/messages.js';
+import type { Clue } from '../reproduce/read-trace.js';
 import type { Settings } from '../search/settings.js';
 
 /** A call of `holdframe explore`, with its paths as they were typed. */
@@ -18,6 +19,12 @@ export interface ExploreCall extends Pick<Settings, 'depth' | 'seed' | 'quietMs'
   time?: number;
   resume?: boolean;
   shard?: Shard;
+  /** The file by which shards are dealt. */
+  costs?: string;
+  /** A git revision. */
+  changed?: string;
+  /** Set by `holdframe reproduce`, with the failures of the traces that it was given. */
+  reproduce?: Clue[];
   accept?: string;
   reset?: string;
   allowRemote?: boolean;

@@ -10,6 +10,7 @@ import type { Plan } from '../playwright/messages.js';
 import { failedOutside, Pool } from '../playwright/pool.js';
 import { absoluteRevision } from '../commands/options.js';
 import { plural } from '../report/wording.js';
+import { FlakyTests, testsAbout } from '../reproduce/flaky-tests.js';
 import type { Findings } from '../search/findings.js';
 import { Search, type Test } from '../search/search.js';
 import { summarize } from '../search/summarize.js';
@@ -18,6 +19,7 @@ import { Progress } from '../terminal/progress.js';
 import { readAccepted, settingsOf, type ExploreCall } from './call.js';
 import { codeOf, Memory } from './memory.js';
 import { conclusion, narrator } from './terminal.js';
+import { Watched } from './watched.js';
 import { writeEvidence, writeFindings } from './write.js';
 
 interface Outcome {
@@ -50,7 +52,7 @@ export async function explore(call: ExploreCall, signal: AbortSignal): Promise<n
 export function exitCodeOf(findings: Findings, allowPartial = false): number {
   if (findings.findings.length > 0) return EXIT.failed;
   if (isPartial(findings) && !allowPartial) return EXIT.partial;
-  if (findings.shard || !saysNothing(findings)) return EXIT.ok;
+  if (findings.shard || findings.account || !saysNothing(findings)) return EXIT.ok;
   const { stopped, journeys, points, faults } = findings;
   const cause =
     stopped === 'time'
@@ -99,25 +101,27 @@ async function searchInto(
     const remembered = memory.open(await codeOf(plan, call), call.resume ?? false);
     if (call.resume)
       progress.line(remembered ? `${AFRESH[remembered]}, so this one starts afresh` : 'Going on from the last search');
-    const tests = testDirs ? testsOf(plan) : [];
+    const tests = testDirs ? testsAbout(call.reproduce ?? [], testsOf(plan)) : [];
+    const watched = new Watched(pool);
     const search: Search = new Search(
       tests,
       settings,
-      pool,
+      watched,
       memory.kept,
       narrator(progress, () => search),
     );
     progress.line(`Running ${plural(tests.length, 'test')}, each first with no fault`);
 
-    const failure = await search
-      .run()
+    const flaky = new FlakyTests(search, pool, progress, call.reproduce);
+    const failure = await (call.reproduce ? Promise.resolve() : search.run())
+      .then(() => flaky.lookInto(call.reproduce ? tests : watched.failing(tests)))
       .then(close)
       .then(
         () => undefined,
         (error: unknown) => (error instanceof HoldframeError ? error : Promise.reject(error)),
       );
-    if (failure && !tests.some(({ experiment }) => experiment)) throw failure;
-    if (!shard && !failure && tests.every(({ marked }) => marked)) {
+    if (failure && !tests.some(({ experiment }) => experiment) && search.ledger.runs.length === 0) throw failure;
+    if (!shard && !failure && tests.length > 0 && tests.every(({ marked }) => marked)) {
       throw new HoldframeError(`No test to search: every selected one is skipped. ${tests[0]?.skipped ?? ''}`);
     }
     progress.status('Writing the evidence');
@@ -131,6 +135,8 @@ async function searchInto(
     });
     const context = { call: { ...call, out: outOf(failure) }, plan, testDirs: testDirs ?? [], memoryDir: memory.dir };
     await writeEvidence(dir, findings.findings, cases, context, signal);
+    flaky.complete(findings);
+    if (!call.reproduce && !call.resume) findings.costs = watched.costs(tests);
     writeFindings(dir, findings);
     return { findings, failure };
   } finally {

@@ -6,7 +6,8 @@ import { Scrubber } from '../../fixtures/evidence/scrub.js';
 import { secretsOfEnvFiles } from '../../fixtures/evidence/secrets.js';
 
 /** The keys whose values are holdframe's own words. A password that is spelled the same must not break a file. */
-const OWN_WORDS = /^(outcome|verdict|lane|kind|direction|endedBy|forwarded|commit|action|oracle|stopped|from|symptom|measure|moment|result)$/;
+const OWN_WORDS =
+  /^(outcome|verdict|lane|kind|direction|endedBy|forwarded|commit|action|oracle|stopped|from|symptom|measure|moment|result)$/;
 
 /** What the call knows so far. It is only ever in this process's memory. */
 export const known = new Scrubber();

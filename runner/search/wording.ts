@@ -63,6 +63,8 @@ export function isPartial(all: Findings): boolean {
 
 export function headlineOf(all: Findings): string {
   const { findings, runs, stopped, accepted = [] } = all;
+  if (all.account)
+    return `${findings.length > 0 ? `Reproduced ${plural(findings.length, 'failure')}` : accepted.length > 0 ? 'Nothing new' : 'Not reproduced'} in ${plural(all.allRuns, 'run')}`;
   const unsteady = findings.filter(({ times, of }) => times !== of).length;
   const none = saysNothing(all) ? 'No point tried' : accepted.length > 0 ? 'Nothing new' : 'Nothing found';
   const found =
@@ -73,6 +75,7 @@ export function headlineOf(all: Findings): string {
 /** What was and was not tried, a sentence a line. */
 export function coverageOf(findings: Findings): string[] {
   const { points, faults, untriedFaults, depth, deeper, stopped, discarded, journeys, unmatched = [] } = findings;
+  if (findings.account) return findings.account;
   const untried = points.total - points.tried - points.unreached - discarded;
   const tests = testCounts(findings);
   const others = [
@@ -87,6 +90,7 @@ export function coverageOf(findings: Findings): string[] {
     'longer holds (--quiet-ms)',
   ];
   const lines = [
+    ...(findings.chosen ?? []),
     `Searched ${tests.searched} of ${plural(tests.selected, 'test')}${others.length > 0 ? `: ${others.join('; ')}` : ''}.`,
     `Tried ${points.tried} of ${plural(points.total, 'point')} (a fault at a delivery) with ${faults.join(', ')}.`,
     depth > 1 && `Tried ${deeper.tried} of ${deeper.total} known schedules of more steps, by seed ${findings.seed}.`,
@@ -115,6 +119,11 @@ export function asidesOf(all: Findings): { heading: string; meaning: string; lis
   const brief = Boolean(all.oracles?.length);
   return [
     { heading: 'Accepted', meaning: 'These are known, and do not change the exit code.', list: accepted },
+    {
+      heading: 'Tests that need a wait',
+      meaning: 'They are flaky, but no user can meet their race. They do not change the exit code.',
+      list: all.needWait ?? [],
+    },
     { heading: 'Skipped', meaning: 'These tests were not searched.', list: skipped },
     { heading: 'Left out', meaning: 'The search drew nothing from these.', list: leftOut },
     { heading: 'Unconfirmed', meaning: 'Something failed, but not again in most runs.', list: all.unconfirmed },
