@@ -39,7 +39,7 @@ export const delay: Fault = {
     ];
   },
 
-  inWords: (delivery) => `delaying ${delivery}`,
+  inWords: (delivery, { ofTest }) => `delaying ${ofTest ? 'the test until after ' : ''}${delivery}`,
 
   async play(stage) {
     await stage.quiet();

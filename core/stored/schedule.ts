@@ -13,6 +13,8 @@ export interface Script {
   steps: Step[];
   /** The page comes to rest before each action, where it is compared. */
   paced?: boolean;
+  /** The test is never made to wait for a hold, and its own failure is the check. A mended test may be the fix of the `test`'s race. */
+  asWritten?: { whose?: 'app' | 'test' };
   /** Checks of a passing state, such as a spinner, which are judged at once instead of when all is quiet. */
   immediate?: string[];
   /** What went wrong. It makes a check of its own. */
@@ -66,6 +68,7 @@ export const stepSchema = object({
     .union([object({ back: z.literal(true) }), object({ link: word }), object({ control: word, name: string() })])
     .optional(),
   stall: z.boolean().optional(),
+  ofTest: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;
   const refuse = (message: string, ...where: string[]): void =>
@@ -110,6 +113,7 @@ export const scheduleSchema: z.ZodType<Schedule> = object({
   check: word.optional(),
   pageError: word.optional(),
   paced: z.boolean().optional(),
+  asWritten: object({ whose: z.enum(['app', 'test']).optional() }).optional(),
   immediate: array(word).optional(),
   claim: z
     .preprocess((given) => {
@@ -118,6 +122,11 @@ export const scheduleSchema: z.ZodType<Schedule> = object({
     }, claim)
     .optional(),
   steps: array(stepSchema).min(1),
-}).transform(({ pageError, ...schedule }) =>
-  pageError ? { ...schedule, claim: claimOfPageError(pageError) } : schedule,
-);
+})
+  .refine(
+    ({ asWritten, steps }) => steps.every(({ action, ofTest }) => (asWritten ? action === 'delay' : !ofTest)),
+    '`asWritten` takes only "delay" steps, and `ofTest` needs `asWritten`',
+  )
+  .transform(({ pageError, ...schedule }) =>
+    pageError ? { ...schedule, claim: claimOfPageError(pageError) } : schedule,
+  );

@@ -43,6 +43,8 @@ export interface StepOf<Action extends string = string> {
   beforeAction?: number;
   /** A `delay` also lasts until a new request like this one has been answered. */
   overtakenBy?: Place;
+  /** In a run `asWritten`, a `delay` of the test: after its action it goes on only when all is quiet. */
+  ofTest?: boolean;
   /** For `overtake`, the page on which each of the next actions may come early. Default: all up to an assertion. */
   ahead?: string[];
   /** For `leave`. */

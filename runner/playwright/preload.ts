@@ -2,10 +2,12 @@
 import { isMainThread } from 'node:worker_threads';
 import { isWorkerProcess } from '../../fixtures/playwright/common.js';
 import { redirectOtherCopies } from '../../fixtures/playwright/redirect.js';
+import { EARLIER_ENV, loadEarlier } from './earlier-files.js';
 
 // Whatever a spec or `globalSetup` forks inherits the flag too.
 if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
   redirectOtherCopies();
+  if (process.env[EARLIER_ENV]) loadEarlier();
   // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
   const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
   const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');

@@ -11,6 +11,8 @@ import type { Spec } from '../playwright/messages.js';
 import { Pool } from '../playwright/pool.js';
 import { runPlaywright, type PlaywrightCall, type PlaywrightReport } from '../playwright/run.js';
 import { SIDES } from '../report/specs.js';
+import { chooseTests } from '../reproduce/earlier-tests.js';
+import { WrittenProof } from '../reproduce/proof.js';
 import { duration, OUTCOMES, plural } from '../report/wording.js';
 import type { Results } from '../results.js';
 import { Progress } from '../terminal/progress.js';
@@ -30,7 +32,7 @@ class Proof {
   private readonly id = randomUUID();
   private readonly progress = new Progress();
   private readonly collector: RunCollector;
-  private readonly proofs = new Map<string, ScheduleProof>();
+  private readonly proofs = new Map<string, ScheduleProof | WrittenProof>();
   private runs = { done: 0, planned: 0 };
 
   constructor(
@@ -99,6 +101,7 @@ class Proof {
     };
     if (!schedule) return runPlaywright({ ...playwright, repeat, onRun: (...run) => this.add(side, ...run) });
 
+    await chooseTests(schedule, side, call.before);
     const pool = new Pool();
     try {
       const { plan, testDirs } = await pool.start(playwright);
@@ -108,7 +111,8 @@ class Proof {
         ? plan.specs.toSorted((a, b) => Number(a.addedWidth ?? 0) - Number(b.addedWidth ?? 0))
         : []) {
         if (spec.addedWidth && !holds) continue;
-        const proof = this.proofs.get(spec.id) ?? new ScheduleProof(schedule, spec, repeat);
+        const proof =
+          this.proofs.get(spec.id) ?? new (schedule.asWritten ? WrittenProof : ScheduleProof)(schedule, spec, repeat);
         this.proofs.set(spec.id, proof);
         const records = await proof[side](pool);
         records.forEach((record, index) => this.add(side, spec, index, record));

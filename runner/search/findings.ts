@@ -34,6 +34,14 @@ export interface Findings {
   untriedTests?: number;
   /** How many tests skip themselves. */
   selfSkipped?: number;
+  /** How many ms the runs of each searched test took, by its spec's id. `--shard` deals by these. */
+  costs?: Record<string, number>;
+  /** How `--changed` chose the tests. */
+  chosen?: string[];
+  /** What `reproduce` did and ruled out. Only it has this. */
+  account?: string[];
+  /** Flaky tests whose race no user can meet. */
+  needWait?: Aside[];
   /** The accepted ids that no finding had. */
   unmatched?: string[];
   findings: Finding[];
@@ -65,6 +73,9 @@ export interface Finding {
   /** It failed in this many of so many repeats. Default: five of five. */
   times?: number;
   of?: number;
+  /** Of a flaky test: who can meet its race, and where the test lacks a wait. */
+  whose?: 'app' | 'test';
+  wait?: { location: string; for: string };
   firstRun: number;
   schedule: string;
   /** The command that proves a fix. */
