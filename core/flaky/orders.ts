@@ -9,6 +9,9 @@ import type { Moved } from './order.js';
 /** Longer than a short time-out or a toast, and well within Playwright's 5 s for an assertion. */
 export const SLOW_MS = 2000;
 
+/** Only one delivery at a time can be this late without any test failing. */
+export const SLOWEST_MS = 3500;
+
 /** How many of the answers that had moved are tried by themselves. */
 const SUSPECTS = 3;
 
@@ -125,6 +128,9 @@ export class Orders {
         return [late([point]), ...(last ? landing([point], last) : [])];
       }),
       ...lasts.toReversed().map((point) => [this.early(point)]),
+      ...data.toReversed().map((point) => late([point], Math.max(SLOWEST_MS, this.quietMs))),
+      // A read that reaches its server late sees newer data.
+      ...points.filter((one) => one.kind === 'request' && isData(one)).map((point) => late([point])),
     ];
   }
 

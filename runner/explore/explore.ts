@@ -1,11 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { groupBy } from '../../core/trace/trace.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
 import { EXIT, Interrupted } from '../exit.js';
 import { INCOMPLETE, replaceOutput } from '../output/folder.js';
+import { COSTS_FILE, readCosts } from '../playwright/costs.js';
 import type { Plan } from '../playwright/messages.js';
 import { failedOutside, Pool } from '../playwright/pool.js';
 import { absoluteRevision } from '../commands/options.js';
@@ -17,6 +18,7 @@ import { summarize } from '../search/summarize.js';
 import { isPartial, saysNothing } from '../search/wording.js';
 import { Progress } from '../terminal/progress.js';
 import { readAccepted, settingsOf, type ExploreCall } from './call.js';
+import { chooseChanged, readChanges } from './changed.js';
 import { codeOf, Memory } from './memory.js';
 import { conclusion, narrator } from './terminal.js';
 import { Watched } from './watched.js';
@@ -53,6 +55,7 @@ export function exitCodeOf(findings: Findings, allowPartial = false): number {
   if (findings.findings.length > 0) return EXIT.failed;
   if (isPartial(findings) && !allowPartial) return EXIT.partial;
   if (findings.shard || findings.account || !saysNothing(findings)) return EXIT.ok;
+  if (findings.chosen && findings.journeys.length === 0 && !isPartial(findings)) return EXIT.ok;
   const { stopped, journeys, points, faults } = findings;
   const cause =
     stopped === 'time'
@@ -74,6 +77,9 @@ async function searchInto(
 ): Promise<Outcome> {
   const { revision, selection, shard, reset, allowRemote, blockRemote, recording } = call;
   const settings = settingsOf(call, readAccepted(call.accept));
+  const costsFile = shard && (call.costs ?? (existsSync(COSTS_FILE) ? COSTS_FILE : undefined));
+  const costs = Object.entries(readCosts(costsFile)).sort(([a], [b]) => (a < b ? -1 : 1));
+  const changes = call.changed === undefined ? undefined : await readChanges(call.changed, call.out);
   const memory = new Memory(call.out);
   const pool = new Pool();
   const close = async (): Promise<void> => {
@@ -93,7 +99,9 @@ async function searchInto(
         blockRemote,
         recording,
       },
-      ...{ selection, shard, signal },
+      selection,
+      signal,
+      shard: shard && { ...shard, costs: costsFile && resolve(costsFile) },
       narrowing: { firstProject: !selection.projects },
       onOutput: (text, stream) => progress.write(text, stream),
     });
@@ -101,7 +109,10 @@ async function searchInto(
     const remembered = memory.open(await codeOf(plan, call), call.resume ?? false);
     if (call.resume)
       progress.line(remembered ? `${AFRESH[remembered]}, so this one starts afresh` : 'Going on from the last search');
-    const tests = testDirs ? testsAbout(call.reproduce ?? [], testsOf(plan)) : [];
+    const selected = testDirs ? testsAbout(call.reproduce ?? [], testsOf(plan)) : [];
+    if (changes) progress.status('Seeing what each test runs');
+    const { tests = selected, chosen } =
+      (changes && (await chooseChanged(selected, changes, pool, plan.configDir))) ?? {};
     const watched = new Watched(pool);
     const search: Search = new Search(
       tests,
@@ -114,7 +125,7 @@ async function searchInto(
 
     const flaky = new FlakyTests(search, pool, progress, call.reproduce);
     const failure = await (call.reproduce ? Promise.resolve() : search.run())
-      .then(() => flaky.lookInto(call.reproduce ? tests : watched.failing(tests)))
+      .then(() => flaky.lookInto((test) => watched.failureOf(test)))
       .then(close)
       .then(
         () => undefined,
@@ -131,11 +142,12 @@ async function searchInto(
       allRuns: pool.runs,
       revision: pool.revision,
       stopped: failure && (failure instanceof Interrupted ? 'interrupted' : 'error'),
-      shard: shard && { ...shard, selection: digest([plan.digest, faults, oracles, depth, seed]) },
+      shard: shard && { ...shard, selection: digest([plan.digest, faults, oracles, depth, seed, costs, call.changed]) },
     });
     const context = { call: { ...call, out: outOf(failure) }, plan, testDirs: testDirs ?? [], memoryDir: memory.dir };
     await writeEvidence(dir, findings.findings, cases, context, signal);
     flaky.complete(findings);
+    findings.chosen = chosen;
     if (!call.reproduce && !call.resume) findings.costs = watched.costs(tests);
     writeFindings(dir, findings);
     return { findings, failure };

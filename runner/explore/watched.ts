@@ -6,7 +6,7 @@ import type { Test } from '../search/search.js';
 /** A runner that notes what each test costs, and which have failed with no fault. */
 export class Watched implements Runner {
   private readonly spentMs = new Map<string, number>();
-  private readonly failed = new Set<Spec>();
+  private readonly failed = new Map<Spec, Seen>();
 
   constructor(private readonly runner: Runner) {}
 
@@ -20,12 +20,13 @@ export class Watched implements Runner {
     this.spentMs.set(spec.id, (this.spentMs.get(spec.id) ?? 0) + durationMs);
     // A slow user may rightly miss what the test looks for.
     const isCalm = trial.steps.length === 0 && !trial.linger && seen.notes?.remoteWrites.length === 0;
-    if (isCalm && outcome !== 'passed' && outcome !== 'skipped') this.failed.add(spec);
+    if (isCalm && outcome !== 'passed' && outcome !== 'skipped') this.failed.set(spec, seen);
     return seen;
   }
 
-  failing(tests: Test[]): Test[] {
-    return tests.filter(({ spec }) => this.failed.has(spec));
+  /** Its latest calm run that failed. */
+  failureOf({ spec }: Test): Seen | undefined {
+    return this.failed.get(spec);
   }
 
   /** Of the tests that the search has finished with. */

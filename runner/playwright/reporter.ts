@@ -85,7 +85,11 @@ export default class HoldframeReporter implements Reporter {
       const isParallel = (test: TestCase): boolean =>
         this.settings.pooled ? !isSerial(test) : testRun.mode?.(test.parent) === 'parallel';
       const specs = firsts.map((test) => ({ ...this.specs.get(test)!, parallel: isParallel(test) }));
-      const mine = shardOf(specs, this.settings.shard);
+      const mine = shardOf(
+        specs,
+        this.settings.shard,
+        (await import('./costs.js')).readCosts(this.settings.shard.costs),
+      );
       for (const [test, { id }] of this.specs) if (!mine.has(id)) testRun.exclude(test);
     }
     if (this.settings.pooled) takeOrders(this.specs, config, (ready) => void send({ holdframe: 'ready', ...ready }));

@@ -6,6 +6,7 @@ import { isPlainTest, usesOf } from '../../fixtures/playwright/declared.js';
 import { isTitled } from '../../core/trace/text.js';
 import type { Revisions } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
+import type { Costs } from './costs.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
 
 /** The tests that get a verdict: those outside the projects that others depend on or tear down with. */
@@ -93,17 +94,27 @@ export function patternsIn(value: unknown): Spec['redact'] {
 
 /**
  * The ids of one shard's specs. Playwright's own sharding would put the repeats of a spec on different machines.
- * As there, a file stays together unless its tests are parallel.
+ * As there, a file stays together unless its tests are parallel. A spec with no known cost is taken for a middling one.
  */
-export function shardOf(specs: (Spec & { parallel: boolean })[], { current, total }: Shard): Set<string> {
+export function shardOf(
+  specs: (Spec & { parallel: boolean })[],
+  { current, total }: Shard,
+  costs: Costs = {},
+): Set<string> {
   const groups = new Map<string, string[]>();
   for (const { id, project, file, parallel } of specs) {
     const key = parallel ? id : JSON.stringify([project, file]);
     groups.set(key, [...(groups.get(key) ?? []), id]);
   }
-  const shards = Array.from({ length: Math.min(total, groups.size) }, (): string[] => []);
+  const known = specs.flatMap(({ id }) => costs[id] ?? []).sort((a, b) => a - b);
+  const costOf = (id: string): number => Math.max(1, costs[id] ?? known[known.length >> 1] ?? 1);
+  const priced = [...groups].map(([key, ids]) => ({ key, ids, cost: ids.reduce((sum, id) => sum + costOf(id), 0) }));
+  const shards = Array.from({ length: Math.min(total, groups.size) }, () => ({ ids: [] as string[], cost: 0 }));
   // The order must not depend on how a machine lists its files.
-  const largestFirst = [...groups].sort(([aKey, a], [bKey, b]) => b.length - a.length || (aKey < bKey ? -1 : 1));
-  for (const [, ids] of largestFirst) shards.reduce((a, b) => (b.length < a.length ? b : a)).push(...ids);
-  return new Set(shards[current - 1]);
+  for (const { ids, cost } of priced.sort((a, b) => b.cost - a.cost || (a.key < b.key ? -1 : 1))) {
+    const lightest = shards.reduce((a, b) => (b.cost < a.cost ? b : a));
+    lightest.ids.push(...ids);
+    lightest.cost += cost;
+  }
+  return new Set(shards[current - 1]?.ids);
 }

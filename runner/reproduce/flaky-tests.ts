@@ -4,13 +4,15 @@ import { adviceFor, type Advice } from '../../core/flaky/advice.js';
 import { orderOf } from '../../core/flaky/order.js';
 import { AS_WRITTEN, lineOf } from '../../core/flaky/written.js';
 import { idOf } from '../../core/plan/identity.js';
+import { eventsOf } from '../../core/trace/trace.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import type { Spec } from '../playwright/messages.js';
-import type { Runner } from '../playwright/pool.js';
+import type { Runner, Seen } from '../playwright/pool.js';
 import { quote } from '../prove/call.js';
 import { plural } from '../report/wording.js';
 import { causeOf, RESET_HINT, writesElsewhere } from '../search/begin.js';
 import { barrierCode } from '../search/code.js';
+import { passed } from '../search/experiment.js';
 import type { Aside, Findings } from '../search/findings.js';
 import type { Search, Test } from '../search/search.js';
 import type { Progress } from '../terminal/progress.js';
@@ -41,10 +43,13 @@ export class FlakyTests {
     private readonly clues?: Clue[],
   ) {}
 
-  async lookInto(tests: Test[]): Promise<void> {
-    for (const test of tests) {
+  /** `failureOf` gives a calm run of the search in which that test failed. */
+  async lookInto(failureOf: (test: Test) => Seen | undefined): Promise<void> {
+    for (const test of this.search.tests.filter((one) => this.clues ?? failureOf(one))) {
       if (this.search.stopped) return;
-      await this.reproduce(test).catch((error: unknown) => error instanceof Stop || Promise.reject(error));
+      await this.reproduce(test, failureOf(test)).catch(
+        (error: unknown) => error instanceof Stop || Promise.reject(error),
+      );
     }
   }
 
@@ -64,7 +69,7 @@ export class FlakyTests {
     }
   }
 
-  private async reproduce(test: Test): Promise<void> {
+  private async reproduce(test: Test, calm?: Seen): Promise<void> {
     const { search, clues } = this;
     const { settings, ledger } = search;
     const { spec, title } = test;
@@ -80,8 +85,12 @@ export class FlakyTests {
     const failed = runs.plain.flatMap(({ line, trace, written }) =>
       line ? { line, order: orderOf(trace, written) } : [],
     );
-    // A search had only its own kind of run fail, and nobody asked for ways in which this test could.
-    if (!clues && failed.length === 0 && test.skipped === undefined) return;
+    if (calm && failed.length === 0) {
+      // A test of a passing state fails whenever the page comes to rest first, and that is no flake.
+      const location = eventsOf(calm.notes!.trace, 'failure').find(({ again }) => !again)?.location;
+      if (!location || !passed(await runs.runner.run(spec, { steps: [], oracles: [], paced: true }))) return;
+      own.push({ line: lineOf(location), order: { answers: [], calls: [], endMs: 0 } });
+    }
     const hunt = new Hunt(runs, [...own, ...failed], settings.quietMs, (steps, seen, isSame) => {
       const kind = isSame
         ? 'failed'
@@ -123,11 +132,13 @@ export class FlakyTests {
     this.progress.line(`Reproduced: ${fault} fails ${written.failedAt}`);
     this.progress.status(`Seeing whose race it is: ${test.title}`);
     const late = steps.flatMap((step) => (step.ofTest ? [] : orders.pointOf(step)));
-    const met = await whatAUserMeets(runs, late, search.settings.quietMs);
+    // What has been reproduced is not lost to the deadline.
+    const { sentence: met, cause } =
+      (await whatAUserMeets(this.runner, test.spec, late, search.settings.quietMs)) ?? {};
     const advice = adviceFor(steps, trace, written);
     if (!met && !this.clues) {
-      const reason = `${advice.sentence} To prove that: holdframe reproduce ${quote(`${file}:${line}`)}`;
-      this.needWait.push({ title: test.title, test: file, reason });
+      const reason = `${test.skipped === undefined ? '' : 'It was not searched. '}${advice.sentence} To prove that: holdframe reproduce ${quote(`${file.replace(/^(\.\.\/)+/, '')}:${line}`)}`;
+      this.needWait.push({ code: 'needs-wait', title: test.title, test: file, reason });
       // It is listed there, and not among the tests that leave a search partial.
       if (test.skipped !== undefined) search.tests.splice(search.tests.indexOf(test), 1);
       return;
@@ -136,7 +147,16 @@ export class FlakyTests {
     const control = runs.passing.find((run) => run.record.recording) ?? runs.passing[0]!;
     this.verdicts.set(id, { line: written.failedAt!, met, advice });
     search.cases.found.push({
-      ...{ id, fault, test: test.title, symptom: AS_WRITTEN, times: failing.length, of: failing.length, alike: [] },
+      ...{
+        id,
+        fault,
+        cause,
+        test: test.title,
+        symptom: AS_WRITTEN,
+        times: failing.length,
+        of: failing.length,
+        alike: [],
+      },
       spec: { id: specId, file, line, project },
       script: { steps, asWritten: { whose: met ? 'app' : 'test' } },
       code: barrierCode(steps, trace),
@@ -156,8 +176,10 @@ export class FlakyTests {
         if (performance.now() >= search.settings.deadlineMs) throw ((search.stopped ??= 'time'), new Stop());
         const seen = await runner.run(spec, trial);
         const hosts = seen.notes?.remoteWrites ?? [];
-        if (hosts.length > 0 && !search.settings.allowRemote)
-          throw ((test.skipped = writesElsewhere(hosts)), new Stop());
+        if (hosts.length > 0 && !search.settings.allowRemote) {
+          [test.skipped, test.code] = [writesElsewhere(hosts), 'writes-elsewhere'];
+          throw new Stop();
+        }
         return seen;
       },
     };

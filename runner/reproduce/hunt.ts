@@ -2,7 +2,7 @@
 import { namerOf } from '../../core/calm/points.js';
 import { longer, type Step } from '../../core/faults/index.js';
 import { movedIn, orderOf, type Moved, type Order } from '../../core/flaky/order.js';
-import { Orders, SLOW_MS } from '../../core/flaky/orders.js';
+import { Orders, SLOWEST_MS } from '../../core/flaky/orders.js';
 import { lineOf } from '../../core/flaky/written.js';
 import { eventsOf } from '../../core/trace/trace.js';
 import { plural } from '../report/wording.js';
@@ -85,7 +85,7 @@ export class Hunt {
     return [
       `None of ${plural(tried.size - missed, 'order')} of its traffic made it ${what} every time.`,
       isWhole &&
-        `Ruled out: an answer, a request, a script or a frame that comes as late as the test allows or ${SLOW_MS / 1000} s late; ` +
+        `Ruled out: an answer, a request, a script or a frame that comes as late as the test allows or ${SLOWEST_MS / 1000} s late; ` +
           'one that is overtaken by a later one; and one that comes before the test goes on.',
       !isWhole && 'Other orders were not tried. Raise --time or --budget.',
       missed > 0 && `${plural(missed, 'more order')} could not be made, since the traffic differs from run to run.`,
@@ -142,7 +142,9 @@ export class Hunt {
       while (runs.plain.length < 3);
       // A plain run that failed in this very order speaks for the steps, and not for chance.
       const failed = runs.plain.filter((one) => one.line === line && !hasItsOrder(one)).length;
-      if (chanceOf(failing.length, failed, runs.passing.length) <= BY_CHANCE) return { steps, failing };
+      // Nor must it be what the runs have left behind that fails it.
+      if (!runs.plain.at(-1)!.line && chanceOf(failing.length, failed, runs.passing.length) <= BY_CHANCE)
+        return { steps, failing };
     }
     return undefined;
   }

@@ -1,6 +1,6 @@
 // The runs that prove the fix of a flaky test, be that in the app or in the test.
 import { stepsInWords, type Step } from '../../core/faults/index.js';
-import { Orders, SLOW_MS } from '../../core/flaky/orders.js';
+import { Orders, SLOWEST_MS } from '../../core/flaky/orders.js';
 import { asksTheSame, failedStep, whatIsDropped } from '../../core/flaky/written.js';
 import type { Schedule } from '../../core/stored/schedule.js';
 import { streamOf, UNTIL } from '../../core/trace/step.js';
@@ -87,7 +87,7 @@ export class WrittenProof {
 
 /** To wait a little longer for luck is no fix. */
 function outlasting(step: Step): Step {
-  const quietMs = Math.max(SLOW_MS + 2 * UNTIL.quietMs, step.until?.quietMs ?? 0);
+  const quietMs = Math.max(SLOWEST_MS, step.until?.quietMs ?? 0);
   return { ...step, until: { quietMs, maxMs: quietMs + UNTIL.maxMs } };
 }
 

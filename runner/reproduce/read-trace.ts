@@ -118,7 +118,9 @@ function readClue(path: string): Clue | string {
     };
   });
   return {
-    ...{ file: file.replaceAll('\\', '/'), testLine: Number(testLine), title: title! },
+    file: file.replaceAll('\\', '/'),
+    testLine: Number(testLine),
+    title: title!,
     line: stated ?? failed?.line,
     order: {
       answers: answers.sort((a, b) => a.sentMs - b.sentMs),

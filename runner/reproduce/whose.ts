@@ -1,11 +1,14 @@
 // Whether a user could meet a race, or only a test that does not wait.
 import type { Point } from '../../core/calm/points.js';
+import type { Cause } from '../../core/cause/cause.js';
 import type { Step } from '../../core/faults/index.js';
 import { batchesOf } from '../../core/plan/tries.js';
 import { streamOf } from '../../core/trace/step.js';
+import type { Spec } from '../playwright/messages.js';
+import type { Runner } from '../playwright/pool.js';
 import { begin } from '../search/begin.js';
 import { Experiment, isViolation, passed } from '../search/experiment.js';
-import type { Runs } from './runs.js';
+import { explain } from '../search/explain.js';
 
 const MOST_TRIES = 4;
 
@@ -14,15 +17,16 @@ const MOST_TRIES = 4;
  * what goes wrong for them, if anything does.
  */
 export async function whatAUserMeets(
-  { runner, spec }: Runs,
+  runner: Runner,
+  spec: Spec,
   late: Point[],
   quietMs: number,
-): Promise<string | undefined> {
+): Promise<{ sentence: string; cause?: Cause } | undefined> {
   if (late.length === 0) return undefined;
   const experiment = new Experiment(runner, spec, ['ending', 'assertion'], { paced: true });
   let hasPassed = false;
   for (let tries = 0; tries < MOST_TRIES && !hasPassed; tries++) hasPassed = passed(await begin(experiment, {}));
-  if (!hasPassed) return 'The test also fails when it waits for the page before each action.';
+  if (!hasPassed) return { sentence: 'The test also fails when it waits for the page before each action.' };
 
   const { traces } = experiment.calm;
   // The action to which a request belongs may differ by one where the test does not wait.
@@ -52,8 +56,13 @@ export async function whatAUserMeets(
   );
   for (const steps of [...distinct.values()].slice(0, MOST_TRIES)) {
     const { kind } = await experiment.settle(await experiment.play(steps), steps);
-    const [symptom] = kind === 'failed' ? (await experiment.play(steps)).symptoms : [];
-    if (symptom) return isViolation(symptom) ? symptom.sentence : `The check '${symptom}' fails when all is quiet.`;
+    const again = kind === 'failed' ? await experiment.play(steps) : undefined;
+    const symptom = again?.symptoms[0];
+    if (!symptom) continue;
+    const found: Parameters<typeof explain>[1] = { script: { steps }, symptom, times: 2, of: 2 };
+    await explain(experiment, found, again);
+    const sentence = isViolation(symptom) ? symptom.sentence : `The check '${symptom}' fails when all is quiet.`;
+    return { sentence, cause: found.cause };
   }
   return undefined;
 }
