@@ -9,6 +9,7 @@ export default defineConfig({
       'tests/evidence/{door,scrub,secrets}.test.ts',
       'tests/oracles/{claims,judge,noise,traffic}.test.ts',
       'tests/explore/{kept-test,plan,search}.test.ts',
+      'tests/reproduce/logic.test.ts',
       'tests/docs.test.ts',
     ],
     testTimeout: 120_000,

@@ -54,6 +54,16 @@ export function addExplore(program: Command): void {
     .option('--out <dir>', 'where the findings go', parseText, 'artifacts/explore');
   addSelection(command)
     .option('--shard <current/total>', 'search one part of the tests; `holdframe merge` joins the parts', parseShard)
+    .option(
+      '--costs <file>',
+      "deal shards by the `costs` of a search's findings.json (default: holdframe-costs.json)",
+      parseText,
+    )
+    .addOption(
+      new Option('--changed <ref>', 'only the tests that a change since this commit can matter to')
+        .argParser(parseText)
+        .conflicts('revision'),
+    )
     .addHelpText('after', HELP)
     .action(async (filters: string[], flags: SelectionFlags & Omit<ExploreCall, 'selection'>) => {
       const call = { ...flags, selection: selectionOf(filters, flags) };

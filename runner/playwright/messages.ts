@@ -20,6 +20,8 @@ export interface Selection {
 export interface Shard {
   current: number;
   total: number;
+  /** The file of costs by which the specs are dealt. */
+  costs?: string;
 }
 
 /** Choices among the selected specs that Playwright's own flags cannot make. */
