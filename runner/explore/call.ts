@@ -53,6 +53,11 @@ export function settingsOf(call: ExploreCall, accepted: Settings['accepted']): S
     // The clock started with this process.
     deadlineMs: time ?? Infinity,
     recording: call.recording !== false,
-    ...{ depth, seed, quietMs, first, accepted, allowRemote },
+    depth,
+    seed,
+    quietMs,
+    first,
+    accepted,
+    allowRemote,
   };
 }

@@ -12,9 +12,9 @@ import { passed } from '../search/experiment.js';
 import type { Test } from '../search/search.js';
 
 const REASONS: Record<Choice<Test>['why'], string> = {
-  spec: 'their own spec has changed',
-  ran: 'their pages ran a changed function',
-  route: 'they called a changed route',
+  spec: 'the spec has changed',
+  ran: 'a page ran a changed function',
+  route: 'a page called a changed route',
   unknown: 'nothing shows which tests depend on a change',
 };
 
@@ -83,12 +83,12 @@ export async function chooseChanged(
     for (const test of tests) wanted.add(test);
     const files = [...new Set(own.map(({ file }) => file))];
     const more = files.length > NAMED ? `, and ${files.length - NAMED} more` : '';
-    return `  ${tests.size}, as ${REASONS[why]}: ${files.slice(0, NAMED).join(', ')}${more}.`;
+    return `${plural(tests.size, 'test')}, as ${REASONS[why]}: ${files.slice(0, NAMED).join(', ')}${more}.`;
   });
   const chosen = [
     `--changed chose ${wanted.size} of ${plural(all.length, 'test')}, for ${plural(changes.length, 'changed file')}.`,
     ...reasons,
-    ...(unseen.length > 0 ? [`  ${unseen.length}, as it could not be seen what they run.`] : []),
+    ...(unseen.length > 0 ? [`${plural(unseen.length, 'test')}, as no run showed what code runs.`] : []),
   ];
   return { tests: all.filter((test) => wanted.has(test)), chosen };
 }

@@ -147,16 +147,14 @@ export class FlakyTests {
     const control = runs.passing.find((run) => run.record.recording) ?? runs.passing[0]!;
     this.verdicts.set(id, { line: written.failedAt!, met, advice });
     search.cases.found.push({
-      ...{
-        id,
-        fault,
-        cause,
-        test: test.title,
-        symptom: AS_WRITTEN,
-        times: failing.length,
-        of: failing.length,
-        alike: [],
-      },
+      id,
+      fault,
+      cause,
+      test: test.title,
+      symptom: AS_WRITTEN,
+      times: failing.length,
+      of: failing.length,
+      alike: [],
       spec: { id: specId, file, line, project },
       script: { steps, asWritten: { whose: met ? 'app' : 'test' } },
       code: barrierCode(steps, trace),

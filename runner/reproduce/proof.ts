@@ -40,11 +40,12 @@ export class WrittenProof {
     if (!this.earlier || !all.every(passed)) return noted(all);
     const flaw = this.flawOf(all);
     if (flaw) return flaw;
+    if (this.spec.addedWidth) return noted(all);
     if (runs.plain.some((run) => this.failsAsBefore(run)))
       return broken(all, 'It withstood the schedule, but failed as before in a run with no fault.');
 
     const { steps } = this.schedule;
-    const neighbours = this.spec.addedWidth ? [] : [steps.map(outlasting), ...movedAbout(steps, runs)];
+    const neighbours = [steps.map(outlasting), ...movedAbout(steps, runs)];
     for (const [index, other] of neighbours.entries()) {
       const run = await runs.run(other, { long: index === 0 });
       const words = `${stepsInWords(other)}${index === 0 ? ', for longer' : ''}`;
