@@ -11,7 +11,9 @@ import type { Run, Runs } from './runs.js';
 
 /** A test may fail by chance, so steps count only once their failures would be this rare among its plain runs. */
 const BY_CHANCE = 0.02;
-const MOST_CONFIRMATIONS = 12;
+/** Where it is known to, every order that is tried is another throw of the dice. */
+const BY_KNOWN_CHANCE = 0.002;
+const MOST_CONFIRMATIONS = 16;
 
 /** A failure that was seen, here or elsewhere. */
 export interface Sighting {
@@ -143,7 +145,10 @@ export class Hunt {
       // A plain run that failed in this very order speaks for the steps, and not for chance.
       const failed = runs.plain.filter((one) => one.line === line && !hasItsOrder(one)).length;
       // Nor must it be what the runs have left behind that fails it.
-      if (!runs.plain.at(-1)!.line && chanceOf(failing.length, failed, runs.passing.length) <= BY_CHANCE)
+      if (
+        !runs.plain.at(-1)!.line &&
+        chanceOf(failing.length, failed, runs.passing.length) <= (failed > 0 ? BY_KNOWN_CHANCE : BY_CHANCE)
+      )
         return { steps, failing };
     }
     return undefined;
