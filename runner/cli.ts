@@ -7,6 +7,7 @@ import { addJson } from './commands/json.js';
 import { addMerge } from './commands/merge.js';
 import { addProve } from './commands/prove.js';
 import { addReproduce } from './commands/reproduce.js';
+import { addTest } from './commands/test.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
 import { guardTerminal, learnProject } from './output/door.js';
@@ -41,6 +42,7 @@ addProve(program);
 addExplore(program);
 addReproduce(program);
 addMerge(program);
+addTest(program);
 const finish = addJson(program);
 
 // `holdframe prove | head` must still clean up and write its evidence.

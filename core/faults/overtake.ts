@@ -10,8 +10,8 @@ const FURTHEST = 4;
 export const overtake: Fault = {
   summary: "hold an answer or a script, and let the user's next action come first",
   kinds: KINDS,
-  traits: ({ kind, at }) => ({
-    user: 'early',
+  traits: ({ kind, at, pauses }) => ({
+    user: pauses ? 'more' : 'early',
     reorders: kind === 'request' || at.from === 'client' || at.service !== undefined,
   }),
 
@@ -19,7 +19,7 @@ export const overtake: Fault = {
     const { points, all } = turn;
     const ahead = aheadOf(turn);
     const [next] = ahead;
-    if (!next) return [];
+    if (!next) return pausesOf(turn);
     const tries = (held: Point[], actions = ahead): Try[] =>
       together(held, { ahead: actions.map(({ page }) => withoutIds(page)) }).map((one) => ({
         ...one,
@@ -29,7 +29,8 @@ export const overtake: Fault = {
     const waves = [...groupBy(answers, ({ wave }) => wave).values()];
     // Any one of a page's bundles keeps it from starting.
     const scripts = points.filter(({ kind, request }) => kind === 'response' && request.resource === 'script');
-    const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, 1);
+    const isBare = points.findLast(({ request }) => request.resource === 'document')?.request.isBare;
+    const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, isBare ? 0 : 1);
     const frames = points.filter(({ kind, at, request }) => kind === 'frame' && at.from !== 'client' && request.ofPage);
     const isSentAgain = ({ at }: Point): boolean =>
       all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));
@@ -49,7 +50,11 @@ export const overtake: Fault = {
     ];
     // What is typed early may be wiped, whether or not it is sent early too.
     const typing = next.by === 'typing' && ahead.length > 1 ? [...waves, bundle] : [];
-    return [...groups.flatMap((held) => tries(held)), ...typing.flatMap((held) => tries(held, [next]))];
+    return [
+      ...pausesOf(turn),
+      ...groups.flatMap((held) => tries(held)),
+      ...typing.flatMap((held) => tries(held, [next])),
+    ];
   },
 
   inWords: (delivery, _, told) =>
@@ -60,7 +65,26 @@ export const overtake: Fault = {
     await stage.quiet();
     await stage.release();
   },
+
+  async calmly(stage) {
+    await stage.release();
+    await stage.quiet();
+    await stage.goAhead();
+  },
 };
+
+/** What typing sends, half of it sends too. */
+function pausesOf({ action, points }: Turn): Try[] {
+  if (action?.by !== 'typing' || (action.typed?.length ?? 0) < 2) return [];
+  const firsts = points.filter(
+    (point) => isData(point) && point.kind !== 'frame' && point.at.nth === 1 && point.wave === 0,
+  );
+  const held = [
+    firsts.find(({ kind }) => kind === 'response'),
+    firsts.find(({ kind, write }) => kind === 'request' && write),
+  ];
+  return held.flatMap((point) => together(point ? [point] : [], { pauses: true }));
+}
 
 /** The next actions, up to the first that sends something. The test's own navigation would only drop what is held. */
 function aheadOf({ later, all }: Turn): TraceEvent<'action'>[] {

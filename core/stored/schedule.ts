@@ -37,7 +37,13 @@ const word = string().min(1);
 const count = z.int().min(1);
 const milliseconds = count.max(600_000);
 const FRAME_KEYS = ['event', 'from', 'terminal'] as const;
-const OWNERS = { overtakenBy: 'delay', service: 'restart', ahead: 'overtake', by: 'leave', stall: 'freeze' } as const;
+const OWNERS = {
+  overtakenBy: 'delay',
+  service: 'restart',
+  ahead: 'overtake',
+  pauses: 'overtake',
+  by: 'leave',
+} as const;
 
 /** A secret that was scrubbed from a path stands for any segment. */
 const path = string().transform((url) => url.replaceAll('[redacted]', '*'));
@@ -67,8 +73,8 @@ export const stepSchema = object({
   by: z
     .union([object({ back: z.literal(true) }), object({ link: word }), object({ control: word, name: string() })])
     .optional(),
-  stall: z.boolean().optional(),
   ofTest: z.boolean().optional(),
+  pauses: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;
   const refuse = (message: string, ...where: string[]): void =>

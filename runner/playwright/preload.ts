@@ -8,8 +8,13 @@ import { EARLIER_ENV, loadEarlier } from './earlier-files.js';
 if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
   redirectOtherCopies();
   if (process.env[EARLIER_ENV]) loadEarlier();
-  // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
-  const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
-  const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');
-  join();
+  if (import.meta.url.endsWith('?plain')) {
+    const { findAtLaunch } = await import('../../fixtures/app/chromium.js');
+    findAtLaunch((await import('@playwright/test')).chromium, {});
+  } else {
+    // From the bundle, so that it shares its modules with the specs that import 'holdframe'.
+    const bundled = new URL('../../fixtures/bundle/join.js', import.meta.url).href;
+    const { join } = (await import(bundled)) as typeof import('../../fixtures/join.js');
+    join();
+  }
 }
