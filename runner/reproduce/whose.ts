@@ -36,7 +36,7 @@ export async function whatAUserMeets(
         one.kind === kind && streamOf(one.at) === streamOf(at) ? Math.abs(one.action - afterAction) : 2,
       ),
     );
-  const all = batchesOf(traces[0]!, traces, { faults: ['delay', 'overtake'], quietMs, suite: [] })
+  const all = batchesOf(traces[0]!, traces, { faults: ['delay', 'overtake'], quietMs, suite: [], minds: false })
     .map(({ steps }) => steps.filter((step) => distanceOf(step) < 2))
     .filter((steps) => steps.length > 0)
     .sort((a, b) => distanceOf(a[0]!) - distanceOf(b[0]!));
