@@ -37,7 +37,7 @@ export async function whatAUserMeets(
       ),
     );
   const all = batchesOf(traces[0]!, traces, { faults: ['delay', 'overtake'], quietMs, suite: [], minds: false })
-    .map(({ steps }) => steps.filter((step) => distanceOf(step) < 2))
+    .map(({ steps }) => steps.filter((step) => distanceOf(step) < 2 && !step.pauses))
     .filter((steps) => steps.length > 0)
     .sort((a, b) => distanceOf(a[0]!) - distanceOf(b[0]!));
   // Of two like requests in one action, only one may have to be late.
