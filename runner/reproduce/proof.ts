@@ -40,7 +40,6 @@ export class WrittenProof {
     if (!this.earlier || !all.every(passed)) return noted(all);
     const flaw = this.flawOf(all);
     if (flaw) return flaw;
-    if (this.spec.addedWidth) return noted(all);
     if (runs.plain.some((run) => this.failsAsBefore(run)))
       return broken(all, 'It withstood the schedule, but failed as before in a run with no fault.');
 
@@ -58,6 +57,16 @@ export class WrittenProof {
       if (dropped) return dropped;
     }
     return noted(all, `It also withstood ${plural(neighbours.length, 'neighbour')} of the schedule.`);
+  }
+
+  get steps(): Step[] {
+    return this.schedule.steps;
+  }
+
+  /** At an added width, one plain run tells how long the test waits, and one under the schedule is shown. */
+  async forShow(runner: Runner): Promise<RunRecord[]> {
+    const runs = new Runs(runner, this.spec);
+    return (await runs.begin(1, 2)) ? noted([await runs.run(this.steps, { recorded: true })]) : neverPasses(runs);
   }
 
   private failsAsBefore({ written, line }: Run): boolean {
@@ -80,8 +89,7 @@ export class WrittenProof {
 
   private async repeats(runs: Runs): Promise<Run[]> {
     const all: Run[] = [];
-    while (all.length < (this.spec.addedWidth ? 1 : this.repeat))
-      all.push(await runs.run(this.schedule.steps, { recorded: all.length === 0 }));
+    while (all.length < this.repeat) all.push(await runs.run(this.schedule.steps, { recorded: all.length === 0 }));
     return all;
   }
 }
