@@ -10,6 +10,7 @@ export default defineConfig({
       'tests/core/*.test.ts',
       'tests/explore/{kept-test,search}.test.ts',
       'tests/cause/{cause,locate}.test.ts',
+      'tests/reproduce/logic.test.ts',
       'tests/docs.test.ts',
     ],
     testTimeout: 120_000,

@@ -2,10 +2,12 @@
 import { isMainThread } from 'node:worker_threads';
 import { isWorkerProcess } from '../../fixtures/playwright/common.js';
 import { redirectOtherCopies } from '../../fixtures/playwright/redirect.js';
+import { EARLIER_ENV, loadEarlier } from './earlier-files.js';
 
 // Whatever a spec or `globalSetup` forks inherits the flag too.
 if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.test(process.argv[1] ?? ''))) {
   redirectOtherCopies();
+  if (process.env[EARLIER_ENV]) loadEarlier();
   if (import.meta.url.endsWith('?plain')) {
     const { findAtLaunch } = await import('../../fixtures/app/chromium.js');
     findAtLaunch((await import('@playwright/test')).chromium, {});

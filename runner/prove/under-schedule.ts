@@ -31,7 +31,7 @@ export class ScheduleProof {
   private earlier?: { calm: Calm; played: Trace };
   private readonly delayed = new Set<Experiment>();
   /** Those that after was given, which differ where it has renamed a request. */
-  private steps: Step[];
+  steps: Step[];
 
   constructor(
     private readonly schedule: Schedule,
@@ -114,7 +114,7 @@ export class ScheduleProof {
   }
 
   /** At an added width one run is enough, with the steps that `lead` came to. The claim stands in for the calm runs. */
-  async forShow(runner: Runner, { steps }: ScheduleProof): Promise<RunRecord[]> {
+  async forShow(runner: Runner, { steps }: Pick<ScheduleProof, 'steps'>): Promise<RunRecord[]> {
     return [(await this.experiment(runner).run({ steps, claim: this.schedule.claim, recorded: true })).record];
   }
 
