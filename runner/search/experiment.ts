@@ -84,10 +84,13 @@ export class Experiment {
   /** Runs the steps, and judges the run by the calm runs so far. */
   async play(steps: Step[], more?: Partial<Trial>): Promise<Reading> {
     const endsEarly = this.calm.traces.length > 1;
-    return this.read(
-      await this.run({ steps, oracles: this.oracles, calm: this.calmFor(steps), endsEarly, ...more }),
-      steps,
-    );
+    const seen = await this.run({ steps, oracles: this.oracles, calm: this.calmFor(steps), endsEarly, ...more });
+    // It takes a run to learn where a user who left should have ended up, and most pages give no cause for that.
+    const trace = seen.notes?.trace ?? [];
+    const hasLeft = steps.some(({ by }) => by) && eventsOf(trace, 'fault').length > 0;
+    if (hasLeft && !this.hasVariant(steps) && !hasLeftQuietly(trace, this.usualOf(this.calm)))
+      await this.addVariant(steps);
+    return this.read(seen, steps);
   }
 
   read(seen: Seen, steps: Step[]): Reading {
@@ -173,12 +176,7 @@ export class Experiment {
 
   private judge(trace: Trace, steps: Step[]): ReturnType<typeof judge> {
     const usuals = this.calmFor(steps).map((calm) => this.usualOf(calm));
-    if (usuals.length > 0) return judge(trace, usuals, this.oracles);
-    // It takes a run to learn where the user should have ended up, and most pages give no cause for that.
-    const usual = this.usualOf(this.calm);
-    return this.hasVariant(steps) || hasLeftQuietly(trace, usual)
-      ? { violations: [] }
-      : judge(trace, [usual], this.oracles);
+    return usuals.length > 0 ? judge(trace, usuals, this.oracles) : { violations: [] };
   }
 
   /** The step whose fault came last before the run went wrong, if its user does more than the test. */
