@@ -1,5 +1,5 @@
 import { execa } from 'execa';
-import { findChromium } from '../fixtures/app/chromium.js';
+import { findChromium } from '../fixtures/playwright/chromium.js';
 import { claimPort } from '../server/system/ports.js';
 import { interleave, print, seconds } from './rounds.js';
 

@@ -10,7 +10,7 @@ import { addReproduce } from './commands/reproduce.js';
 import { addTest } from './commands/test.js';
 import { addTraffic } from './commands/traffic.js';
 import { CallFailed, EXIT } from './exit.js';
-import { guardTerminal, learnProject } from './output/door.js';
+import { guardTerminal, learnProject } from './door.js';
 import { plain } from './terminal/text.js';
 
 guardTerminal();

@@ -19,7 +19,7 @@ installPackages(ROOT);
 if (!run('npm run --silent build')) fail('The build failed. Its errors are above.');
 if (tests) for (const folder of ['examples', 'tests/framing']) installPackages(path.join(ROOT, folder));
 
-const { findChromium } = await import('../dist/fixtures/app/chromium.js');
+const { findChromium } = await import('../dist/fixtures/playwright/chromium.js');
 try {
   const commands = provide(thisMachine(findChromium), { tests, ecosystem });
   if (commands.length > 0) {

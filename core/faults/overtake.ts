@@ -1,7 +1,7 @@
 import type { Point } from '../calm/points.js';
 import { KINDS, streamOf } from '../trace/step.js';
 import { withoutIds } from '../trace/text.js';
-import { groupBy, type TraceEvent } from '../trace/trace.js';
+import { eventsOf, groupBy, type TraceEvent } from '../trace/trace.js';
 import { isData, together, type Fault, type Try, type Turn } from './fault.js';
 
 /** A person does not get further ahead of a page than this many actions. */
@@ -34,11 +34,12 @@ export const overtake: Fault = {
     const frames = points.filter(({ kind, at, request }) => kind === 'frame' && at.from !== 'client' && request.ofPage);
     const isSentAgain = ({ at }: Point): boolean =>
       all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));
-    // Two writes to one address may reach their server in either order. A subscription may miss what an action causes.
-    const requests = points.filter(
-      (one) =>
-        one.kind === 'request' && isData(one) && (one.write ? isSentAgain(one) : one.request.stream === 'lasting'),
-    );
+    const sends = all.some((one) => one.action === ahead.at(-1)!.action && one.request.ofPage);
+    // What is sent next may reach the server first. A user who is told to wait for a write only races it with another
+    // to the same address. A subscription may miss what an action causes.
+    const isRaced = (one: Point): boolean =>
+      one.write ? isSentAgain(one) || (sends && !showsWork(turn, one)) : one.request.stream === 'lasting';
+    const requests = points.filter((one) => one.kind === 'request' && isData(one) && isRaced(one));
     const groups = [
       ...waves,
       bundle,
@@ -72,6 +73,15 @@ export const overtake: Fault = {
     await stage.goAhead();
   },
 };
+
+/** Whether the page shows something for just as long as it waits for that answer. */
+function showsWork({ trace }: Turn, { action, request: { endMs = Infinity } }: Point): boolean {
+  const changes = eventsOf(trace, 'change').filter((change) => change.action === action);
+  const gone = new Set(changes.flatMap((one) => (one.atMs >= endMs ? one.gone.map(({ text }) => text) : [])));
+  return changes.some(
+    ({ atMs, came }) => atMs < endMs && came.some(({ kind, text }) => kind === 'text' && gone.has(text)),
+  );
+}
 
 /** What typing sends, half of it sends too. */
 function pausesOf({ action, points }: Turn): Try[] {

@@ -3,7 +3,7 @@ import { join, relative, resolve } from 'node:path';
 import { projectCommand } from '../../fixtures/package-manager.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { upFrom } from '../../server/system/paths.js';
-import { quote } from '../prove/call.js';
+import { quote } from '../terminal/quote.js';
 
 /** What `init` writes beside an existing Playwright config. */
 const OWN_CONFIGS = ['ts', 'mts', 'js', 'mjs'].map((extension) => `holdframe.config.${extension}`);

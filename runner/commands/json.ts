@@ -2,7 +2,7 @@ import { CommanderError, type Command } from 'commander';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
 import { EXIT, Interrupted } from '../exit.js';
 import { answer } from '../output/answer.js';
-import { scrubData } from '../output/door.js';
+import { scrubData } from '../door.js';
 import { plain } from '../terminal/text.js';
 
 const CODES: Record<number, string> = {

@@ -1,4 +1,3 @@
-import { isAbsolute, resolve } from 'node:path';
 import { InvalidArgumentError, type Command } from 'commander';
 import { messageOf } from '../../server/model/errors.js';
 import type { Selection, Shard } from '../playwright/messages.js';
@@ -25,11 +24,6 @@ export function addSelection(command: Command): Command {
 
 export function selectionOf(filters: string[], { config, grep, project, workers, start }: SelectionFlags): Selection {
   return { filters, config: chooseConfig(config), grep, projects: project, workers, start };
-}
-
-/** Workers resolve a directory against the config's folder, but on a command line it is relative to the shell's. */
-export function absoluteRevision(revision: string | undefined): string | undefined {
-  return revision?.startsWith('.') || isAbsolute(revision ?? '') ? resolve(revision!) : revision;
 }
 
 export function parseText(text: string): string {

@@ -9,7 +9,7 @@ import { INCOMPLETE, replaceOutput } from '../output/folder.js';
 import { COSTS_FILE, readCosts } from '../playwright/costs.js';
 import type { Plan } from '../playwright/messages.js';
 import { failedOutside, Pool } from '../playwright/pool.js';
-import { absoluteRevision } from '../commands/options.js';
+import { absoluteRevision } from '../prove/call.js';
 import { plural } from '../report/wording.js';
 import { FlakyTests, testsAbout } from '../reproduce/flaky-tests.js';
 import type { Findings } from '../search/findings.js';

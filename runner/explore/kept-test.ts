@@ -4,7 +4,7 @@ import { basename, dirname } from 'node:path';
 import { outlineOf } from '../../fixtures/playwright/outline.js';
 import { syntaxOf, type Span } from '../../fixtures/playwright/syntax.js';
 import type { Schedule } from '../../core/stored/schedule.js';
-import { known, scrub, scrubData } from '../output/door.js';
+import { known, scrub, scrubData } from '../door.js';
 import { SecretReads } from './secret-reads.js';
 
 export interface KeptTest {

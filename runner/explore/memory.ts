@@ -6,7 +6,7 @@ import { learn } from '../../core/calm/usual.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import { repositoryOf, tryCommit, tryGit } from '../../server/revision/git.js';
 import { cacheDir, digest, isWithin } from '../../server/system/paths.js';
-import { scrubData } from '../output/door.js';
+import { scrubData } from '../door.js';
 import { storeRun } from '../output/store-run.js';
 import type { Plan } from '../playwright/messages.js';
 import type { RunResult } from '../results.js';

@@ -1,5 +1,5 @@
 import type { Literal } from '../../fixtures/playwright/outline.js';
-import { known } from '../output/door.js';
+import { known } from '../door.js';
 import { slug } from '../output/paths.js';
 
 const READER = 'secretFromEnv';

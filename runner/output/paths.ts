@@ -1,4 +1,4 @@
-import { scrub } from './door.js';
+import { scrub } from '../door.js';
 
 /** Whether `path` is plainly relative: no root, drive, backslash or `..`, so the same on every system. */
 export function isPlainPath(path: string): boolean {

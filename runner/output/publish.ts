@@ -7,7 +7,7 @@ import { stepSummary } from '../report/summary.js';
 import type { Results, Scenario } from '../results.js';
 import { verdictTable } from '../terminal/table.js';
 import { answer } from './answer.js';
-import { scrubData } from './door.js';
+import { scrubData } from '../door.js';
 import { INCOMPLETE, replaceOutput } from './folder.js';
 import { addProofs } from './proofs.js';
 import { scrubMarkdown } from './scrub-files.js';

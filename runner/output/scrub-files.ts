@@ -5,7 +5,7 @@ import { extname, join } from 'node:path';
 import { parseJson } from '../../server/model/content.js';
 import { html } from '../report/html.js';
 import { gfm } from '../report/markdown.js';
-import { known, scrub, scrubData } from './door.js';
+import { known, scrub, scrubData } from '../door.js';
 
 /** The page's own script or styles, whose hashes are in its policy; a tag; text. */
 const HTML_PART = /<(script|style)>.*?<\/\1>|(<[^>]*>)|([^<]+)/gs;

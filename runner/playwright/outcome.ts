@@ -1,6 +1,6 @@
 import { isWorkerDeath } from '../../fixtures/playwright/messages.js';
 import type { Outcome, RunRecord } from '../../fixtures/record.js';
-import { scrub } from '../output/door.js';
+import { scrub } from '../door.js';
 import type { Ending } from './messages.js';
 
 export const NOT_HOLDFRAME = "it does not use the `test` of 'holdframe', so it cannot run on a revision";

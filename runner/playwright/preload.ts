@@ -9,7 +9,7 @@ if (isMainThread && (isWorkerProcess() || /[\\/](test|playwright)[\\/]cli\.js$/.
   redirectOtherCopies();
   if (process.env[EARLIER_ENV]) loadEarlier();
   if (import.meta.url.endsWith('?plain')) {
-    const { findAtLaunch } = await import('../../fixtures/app/chromium.js');
+    const { findAtLaunch } = await import('../../fixtures/playwright/chromium.js');
     findAtLaunch((await import('@playwright/test')).chromium, {});
   } else {
     // From the bundle, so that it shares its modules with the specs that import 'holdframe'.

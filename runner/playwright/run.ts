@@ -6,7 +6,7 @@ import type { Learnt } from '../../fixtures/playwright/worker-channel.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { CallFailed } from '../exit.js';
-import { known, learnProject, scrub } from '../output/door.js';
+import { known, learnProject, scrub } from '../door.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
 import type { Command, Ready } from '../../fixtures/playwright/dispatcher.js';
 import type { Narrowing, Shard, Spec } from './messages.js';

@@ -1,7 +1,8 @@
-import { basename, isAbsolute, relative, sep } from 'node:path';
+import { basename, isAbsolute, relative, resolve, sep } from 'node:path';
 import { projectCommand } from '../../fixtures/package-manager.js';
-import { scrub } from '../output/door.js';
+import { scrub } from '../door.js';
 import type { Selection, Shard } from '../playwright/messages.js';
+import { quote } from '../terminal/quote.js';
 
 /** A call of `holdframe prove`, with its paths as they were typed. */
 export interface ProveCall {
@@ -63,6 +64,7 @@ export function portable(path: string, prefix = ''): string {
   return /^\.\.(\/[^/]+)?$/.test(way) ? way : `./path/to/${basename(path)}`;
 }
 
-export function quote(word: string): string {
-  return /^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
+/** Workers resolve a directory against the config's folder, but on a command line it is relative to the shell's. */
+export function absoluteRevision(revision: string | undefined): string | undefined {
+  return revision?.startsWith('.') || isAbsolute(revision ?? '') ? resolve(revision!) : revision;
 }

@@ -4,7 +4,6 @@ import type { RunRecord } from '../../fixtures/record.js';
 import { readSchedule } from '../../fixtures/play/read.js';
 import type { Side } from '../../server/process/config.js';
 import { digest } from '../../server/system/paths.js';
-import { absoluteRevision } from '../commands/options.js';
 import { CallFailed } from '../exit.js';
 import { publish } from '../output/publish.js';
 import type { Spec } from '../playwright/messages.js';
@@ -18,7 +17,7 @@ import type { Results } from '../results.js';
 import { Progress } from '../terminal/progress.js';
 import { oneLine, paint } from '../terminal/text.js';
 import { checkSomethingToProve, exitCodeOf } from './verdict.js';
-import { commandOf, type ProveCall } from './call.js';
+import { absoluteRevision, commandOf, type ProveCall } from './call.js';
 import { RunCollector } from './run-collector.js';
 import { ScheduleProof } from './under-schedule.js';
 

@@ -1,7 +1,7 @@
 import { diffWordsWithSpace } from 'diff';
 import { comparisonOf, type Comparison } from '../../fixtures/playwright/comparison.js';
 import type { Check } from '../../fixtures/record.js';
-import { scrub } from '../output/door.js';
+import { scrub } from '../door.js';
 
 /** How much is kept of text that both values have, on each side of a difference, and of a difference itself. */
 const CONTEXT = 40;

@@ -3,7 +3,7 @@ import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isWithin } from '../../server/system/paths.js';
 import type { RecordingFile } from '../../fixtures/record.js';
-import { scrubData } from '../output/door.js';
+import { scrubData } from '../door.js';
 import type { TimelineFile } from '../results.js';
 import { html, type Html } from './html.js';
 

@@ -8,7 +8,7 @@ import { eventsOf } from '../../core/trace/trace.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import type { Spec } from '../playwright/messages.js';
 import type { Runner, Seen } from '../playwright/pool.js';
-import { quote } from '../prove/call.js';
+import { quote } from '../terminal/quote.js';
 import { plural } from '../report/wording.js';
 import { causeOf, RESET_HINT, writesElsewhere } from '../search/begin.js';
 import { barrierCode } from '../search/code.js';

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import type { Symptom } from '../../core/plan/identity.js';
-import { quote } from '../prove/call.js';
+import { quote } from '../terminal/quote.js';
 import { plural, type Tone } from '../report/wording.js';
 import type { Reading } from './experiment.js';
 import type { Aside, Finding, Findings } from './findings.js';

@@ -1,4 +1,4 @@
-import { scrub } from '../output/door.js';
+import { scrub } from '../door.js';
 import { duration } from '../report/wording.js';
 import { paint } from './text.js';
 

@@ -1,5 +1,5 @@
 // The traffic as code: a comment for each stream or request, and under it the barriers that hold it.
-import { literal } from '../../fixtures/evidence/encodings.js';
+import { literal } from '../../fixtures/secrets/encodings.js';
 import type { FrameKind, Sighting } from '../../fixtures/traffic/sightings.js';
 import { show, type MatchObject } from '../../server/model/match/match.js';
 import { globToRegExp } from '../../server/model/match/values.js';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 

@@ -1,7 +1,7 @@
 import { chmodSync } from 'node:fs';
 import { execaSync } from 'execa';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { defineConfig } from '../../fixtures/config/define.js';
 import { processesOf } from '../../server/process/merge.js';
 import { createProject, ROOT } from '../support/project.js';
@@ -91,7 +91,7 @@ describe('the browser', () => {
       import { mkdirSync, writeFileSync } from 'node:fs';
       import { dirname } from 'node:path';
       import { chromium } from '@playwright/test';
-      import { findChromium } from './dist/fixtures/app/chromium.js';
+      import { findChromium } from './dist/fixtures/playwright/chromium.js';
       const onPath = [findChromium(true), findChromium(false)];
       mkdirSync(dirname(chromium.executablePath()), { recursive: true });
       writeFileSync(chromium.executablePath(), '');

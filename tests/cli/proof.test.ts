@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { PNG } from 'pngjs';
 import { beforeAll, expect, test } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { createProject } from '../support/project.js';
 import { byTitle, config, everythingIn, REVISIONS, spec, verdicts } from './tiny.js';
 

@@ -1,7 +1,7 @@
 // What `npm test` leaves out of the demo's and the examples' runs.
 import { execa } from 'execa';
 import { expect, test } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { DEFECTS } from '../demo/defects.js';
 import { expectDemoProven, expectPlainUsePasses, playwright } from '../demo/runs.js';
 import { expectLibrariesProven, expectPassed } from '../examples/runs.js';

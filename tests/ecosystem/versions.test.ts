@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { bare, pack, pinned, shell } from '../support/packed.js';
 import { ROOT, type Project } from '../support/project.js';
 import { freePort, page, RACE, suite } from './people.js';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { known } from '../../runner/output/door.js';
+import { known } from '../../runner/door.js';
 import { replaceOutput } from '../../runner/output/folder.js';
 import { slug } from '../../runner/output/paths.js';
 import { html } from '../../runner/report/html.js';

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { checkPatterns } from '../../fixtures/evidence/run-fixture.js';
-import { scrubber } from '../../fixtures/evidence/scrub.js';
+import { scrubber } from '../../fixtures/secrets/scrub.js';
 
 const scrub = scrubber({
   paths: ['/app', '/srv/my project'],

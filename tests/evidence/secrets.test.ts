@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { scrubber } from '../../fixtures/evidence/scrub.js';
-import { Secrets } from '../../fixtures/evidence/secrets.js';
+import { scrubber } from '../../fixtures/secrets/scrub.js';
+import { Secrets } from '../../fixtures/secrets/secrets.js';
 import { spellingsOf } from './spellings.js';
 
 function kept(add: (secrets: Secrets) => void) {

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FullProject } from '@playwright/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/play/guards.js';
+import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/app/guards.js';
 import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
 import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
 import { codeOf, Memory } from '../../runner/explore/memory.js';

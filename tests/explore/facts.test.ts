@@ -3,7 +3,7 @@ import { chromium, type Browser, type Page } from '@playwright/test';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { blipsIn } from '../../core/trace/blips.js';
 import type { Fact } from '../../core/trace/trace.js';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { createRig } from '../gateway/rig.js';
 
 // Built, and loaded by Node: the test runner would rewrite the functions that travel to the page as text.

@@ -1,7 +1,7 @@
 import { runInNewContext } from 'node:vm';
 import { expect, test } from 'vitest';
 import { keptTest, type KeptTest } from '../../runner/explore/kept-test.js';
-import { known } from '../../runner/output/door.js';
+import { known } from '../../runner/door.js';
 import { createProject } from '../support/project.js';
 
 const project = createProject({ '.gitignore': 'node_modules\nbuilt\n' }, { git: true });

@@ -1,6 +1,6 @@
 // A suite that knows nothing of holdframe, on an app that keeps its data.
 import { beforeAll, describe, expect, test } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import type { Findings } from '../../runner/search/findings.js';
 import { claimPort } from '../../server/system/ports.js';
 import { everythingIn } from '../cli/tiny.js';

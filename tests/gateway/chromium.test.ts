@@ -4,7 +4,7 @@ import http2 from 'node:http2';
 import { chromium } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocketServer } from 'ws';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { senderOf } from '../../server/proxy/sender.js';
 import { certificateFor } from '../support/certificate.js';
 import { createProxyRig, portOf } from './proxy-rig.js';

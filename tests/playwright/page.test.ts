@@ -1,7 +1,7 @@
 // The private handles on a page, its clock and its locators, each on its own. A failure names the one that has moved.
 import { chromium, type Browser, type Page } from '@playwright/test';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { clockTime, fastForward, makeTimersDue } from '../../fixtures/playwright/clock.js';
 import { queryLocatorSource, selectorsOf } from '../../fixtures/playwright/locator.js';
 import { lostToNavigation } from '../../fixtures/playwright/messages.js';

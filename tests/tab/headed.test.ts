@@ -3,7 +3,7 @@ import { createInterface } from 'node:readline';
 import { chromium, expect as expectPage, type Page } from '@playwright/test';
 import { expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
-import { findChromium } from '../../fixtures/app/chromium.js';
+import { findChromium } from '../../fixtures/playwright/chromium.js';
 import { claimPort } from '../../server/system/ports.js';
 import { createProject } from '../support/project.js';
 import { XVFB } from './display.js';

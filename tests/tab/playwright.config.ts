@@ -1,5 +1,5 @@
 import { defineConfig } from 'holdframe';
-import { findChromium } from '../../dist/fixtures/app/chromium.js';
+import { findChromium } from '../../dist/fixtures/playwright/chromium.js';
 
 const trace = { mode: 'on', screenshots: true, snapshots: { dom: true, aria: true, screen: true } } as const;
 

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import type { Browser, Page } from '@playwright/test';
 import { installCommand } from '../../../fixtures/playwright/copies.js';
 import { messageOf } from '../../../server/model/errors.js';
-import { scrubData } from '../../output/door.js';
+import { scrubData } from '../../door.js';
 import { ReportFiles } from '../files.js';
 import { film } from './film.js';
 import { picture } from './picture.js';
@@ -54,7 +54,7 @@ export async function drawProofs(
 async function launch(): Promise<Browser> {
   const [{ chromium }, { findChromium }] = await Promise.all([
     import('@playwright/test'),
-    import('../../../fixtures/app/chromium.js'),
+    import('../../../fixtures/playwright/chromium.js'),
   ]);
   const found = findChromium(true);
   if (!found)

@@ -3,7 +3,7 @@ import { readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { PNG } from 'pngjs';
-import { known } from '../../../dist/runner/output/door.js';
+import { known } from '../../../dist/runner/door.js';
 import { drawProofs } from '../../../dist/runner/report/proof/index.js';
 import { BLUE, GREEN, GREY, HELD, HOSTILE, RED } from '../../support/results.js';
 import { colourAt, DESKTOP, overflow, PHONE, test } from './open.js';

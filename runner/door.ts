@@ -2,8 +2,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
-import { Scrubber } from '../../fixtures/evidence/scrub.js';
-import { secretsOfEnvFiles } from '../../fixtures/evidence/secrets.js';
+import { Scrubber } from '../fixtures/secrets/scrub.js';
+import { secretsOfEnvFiles } from '../fixtures/secrets/secrets.js';
 
 /** The keys whose values are holdframe's own words. A password that is spelled the same must not break a file. */
 const OWN_WORDS =
