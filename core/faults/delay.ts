@@ -1,11 +1,13 @@
 import type { Point } from '../calm/points.js';
 import { KINDS, UNTIL } from '../trace/step.js';
-import { isData, together, type Fault, type Try, type Turn } from './fault.js';
+import { isData, outlastingPushes, together, type Fault, type Try, type Turn } from './fault.js';
 
 /** A hold outlasts the timers of the page up to this, so a quicker poll overtakes any. */
 export const HOLD_TIMERS_MS = 1200;
 
-const MOST_FRAMES = 12;
+const MOST_AT_ONCE = 12;
+/** A page's own scripts are asked for within this of each other. */
+const TOGETHER_MS = 10;
 
 export const delay: Fault = {
   summary: 'hold a delivery until everything else is quiet',
@@ -27,16 +29,22 @@ export const delay: Fault = {
     const edges = frames.filter(({ edge, stage, request }) => edge && stage !== 'end' && request.resource === 'data');
     const lasts = frames.filter(({ stage, at }) => stage === 'end' && at.from !== 'client');
     const reads = answers.filter(({ write, request }) => !write && !request.stream);
-    return [
+    const scripts = points.filter(({ kind, request }) => kind === 'response' && request.resource === 'script');
+    // Those that were asked for before any had arrived. A module that another imports cannot run too early.
+    const loose = scripts.filter(
+      ({ atMs }) => atMs < Math.min(...scripts.map(({ request }) => request.endMs ?? Infinity)) + TOGETHER_MS,
+    );
+    return outlastingPushes(turn, [
       ...together(lasts),
       ...together(requests),
       ...together(answers),
       // What a write sets off may itself be late, while all else goes on.
       ...(reads.length < answers.length ? together(reads) : []),
-      ...together(edges.slice(0, MOST_FRAMES)),
+      ...together(edges.slice(0, MOST_AT_ONCE)),
       ...together(points.filter(({ kind, request }) => kind === 'response' && !request.ofPage)),
+      ...together(loose.length > 1 ? loose.slice(0, MOST_AT_ONCE) : []),
       ...withPolls(turn, requests),
-    ];
+    ]);
   },
 
   inWords: (delivery, { ofTest }) => `delaying ${ofTest ? 'the test until after ' : ''}${delivery}`,

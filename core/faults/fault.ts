@@ -1,6 +1,6 @@
 // What a fault is: where it is tried, how it is played, and what it allows a correct app.
 import type { Point, Poll } from '../calm/points.js';
-import type { Kind, StepOf } from '../trace/step.js';
+import { UNTIL, type Kind, type StepOf } from '../trace/step.js';
 import type { Trace, TraceEvent, Traits } from '../trace/trace.js';
 
 /** What a fault has to work with, once its delivery is held. Each move is noted, and printed as barrier code. */
@@ -51,6 +51,7 @@ export interface Turn {
 
 /** Steps that are tried together, in one turn. */
 export interface Try {
+  /** Each is of this fault and in this action, unless it says otherwise. */
   steps: (Pick<Point, 'kind' | 'at'> & Partial<StepOf>)[];
   /** The last action that it takes up, if that is a later one. */
   through?: number;
@@ -85,6 +86,17 @@ export function isData({ request }: Point): boolean {
 
 export function stepAt({ kind, at }: Point): Try['steps'][number] {
   return { kind, at };
+}
+
+/** The same tries, with holds that last until the server has pushed all that it did in that turn. */
+export function outlastingPushes({ points }: Turn, tries: Try[]): Try[] {
+  const lastMs = points.findLast(({ kind, request }) => kind === 'frame' && request.stream === 'lasting')?.atMs ?? 0;
+  const outlasting = (step: Try['steps'][number]): Try['steps'][number] => {
+    const leftMs = lastMs - (points.find(({ at }) => at === step.at)?.atMs ?? Infinity);
+    const minMs = Math.min(UNTIL.maxMs, Math.ceil(leftMs / 500) * 500 + 250);
+    return leftMs > 100 && step.kind !== 'frame' ? { ...step, until: { ...step.until, minMs } } : step;
+  };
+  return tries.map((one) => ({ ...one, steps: one.steps.map(outlasting) }));
 }
 
 /** One try of them all, if there are any. */

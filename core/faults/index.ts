@@ -76,5 +76,5 @@ export function stepsInWords(steps: Step[], trace: Trace = []): string {
 /** The same with longer holds, which may settle what timing decided. */
 export function longer(step: Step): Step {
   const { quietMs, maxMs } = { ...UNTIL, ...step.until };
-  return { ...step, until: { quietMs: 3 * quietMs, maxMs: maxMs + 2 * quietMs } };
+  return { ...step, until: { ...step.until, quietMs: 3 * quietMs, maxMs: maxMs + 2 * quietMs } };
 }

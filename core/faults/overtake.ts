@@ -2,7 +2,7 @@ import type { Point } from '../calm/points.js';
 import { KINDS, streamOf } from '../trace/step.js';
 import { withoutIds } from '../trace/text.js';
 import { eventsOf, groupBy, type TraceEvent } from '../trace/trace.js';
-import { isData, together, type Fault, type Try, type Turn } from './fault.js';
+import { isData, stepAt, together, type Fault, type Try, type Turn } from './fault.js';
 
 /** A person does not get further ahead of a page than this many actions. */
 const FURTHEST = 4;
@@ -51,10 +51,18 @@ export const overtake: Fault = {
     ];
     // What is typed early may be wiped, whether or not it is sent early too.
     const typing = next.by === 'typing' && ahead.length > 1 ? [...waves, bundle] : [];
+    // Or it arrives in its order, but while the next action waits for its own answer.
+    const awaited = all.find((one) => one.action === ahead.at(-1)!.action && one.kind === 'response' && isData(one));
+    const meanwhile = ({ steps, through }: Try): Try => ({
+      steps: [...steps, { ...stepAt(awaited!), action: 'delay', afterAction: through }],
+      through,
+    });
+    const crossing = awaited ? [waves[0] ?? [], frames.filter(({ stage }) => stage === 'end')] : [];
     return [
       ...pausesOf(turn),
       ...groups.flatMap((held) => tries(held)),
       ...typing.flatMap((held) => tries(held, [next])),
+      ...crossing.flatMap((held) => tries(held).map(meanwhile)),
     ];
   },
 

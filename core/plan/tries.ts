@@ -55,7 +55,7 @@ export function batchesOf(
       FAULTS[action].plan(turn).map(({ steps: planned, through = from, rank }): Batch => {
         const steps = planned.map((step): Step => {
           const maxMs = quietMs - UNTIL.quietMs + (step.until?.maxMs ?? UNTIL.maxMs);
-          return { action, afterAction: from, ...step, until: { quietMs, maxMs } } as Step;
+          return { action, afterAction: from, ...step, until: { ...step.until, quietMs, maxMs } } as Step;
         });
         // What a harsh fault has broken may show only in a later action.
         const last = isHarsh(action) ? Infinity : through === Infinity ? from : through;

@@ -64,7 +64,11 @@ export const stepSchema = object({
   action: z.enum(FAULT_NAMES),
   kind: z.enum(KINDS),
   at: place,
-  until: object({ quietMs: milliseconds.optional(), maxMs: milliseconds.optional() }).optional(),
+  until: object({
+    quietMs: milliseconds.optional(),
+    maxMs: milliseconds.optional(),
+    minMs: milliseconds.optional(),
+  }).optional(),
   service: word.optional(),
   afterAction: z.int().min(0).optional(),
   beforeAction: count.optional(),

@@ -37,7 +37,8 @@ export interface StepOf<Action extends string = string> {
   action: Action;
   kind: Kind;
   at: Place;
-  until?: Partial<Until>;
+  /** A hold lasts for `minMs` at least, since a server's own timers cannot be seen. */
+  until?: Partial<Until> & { minMs?: number };
   /** What `restart` restarts. Default: the app. */
   service?: string;
   /** The match counts from this action of the test, from 1, until the test has gone on. */

@@ -192,7 +192,8 @@ export class Search {
         const { again, prevented } = await this.attempt(test, takeRun(batches));
         // If a person cannot make the first of the next actions, it is no matter how many they would.
         const isMoot = ({ steps }: Batch): boolean =>
-          steps.every((step) => prevented.some((other) => isSameHold(step, other)));
+          steps[0]!.ahead !== undefined &&
+          steps.every((step) => !step.ahead || prevented.some((other) => isSameHold(step, other)));
         this.ledger.settle(batches.filter(isMoot).flatMap(({ steps }) => steps));
         batches.splice(0, Infinity, ...again, ...batches.filter((batch) => !isMoot(batch)));
       }
