@@ -27,6 +27,10 @@ function counts(run: JudgedRun, { symptom, fact, from, to, grown }: Blip): boole
   if (to.atMs < run.fromMs || forgets || from.unloads || !usual.isSettled(read(fact, reading))) return false;
   // What another run left behind, or a feed, is not this test's content.
   if (!grown && !usual.isFamiliar(read(fact, reading)) && !usual.isKnown(read(fact, reading))) return false;
+  // What a user does beyond the test, such as to switch something back, is theirs.
+  const isMore = ({ atMs }: TraceEvent<'change'>): boolean =>
+    faults.some((one) => one.user === 'more' && !one.prevented && one.atMs <= atMs && atMs < one.releasedMs);
+  if (isMore(from) || isMore(to)) return false;
   // An early action's effects mix with those of the action whose answer is held.
   const overtaken = faults.findLast(({ user, atMs }) => user === 'early' && atMs <= from.atMs);
   const first = overtaken && actions[from.action - 1]?.early ? overtaken.action : from.action;

@@ -129,7 +129,7 @@ export class Experiment {
     );
     if (reading.kind !== 'failed') return reading;
     const step = this.stepAt(reading, steps);
-    if (step && !this.variants.has(JSON.stringify(step)) && !(await again(this.addVariant(step)))) return reading;
+    if (step && !this.variants.has(JSON.stringify([step])) && !(await again(this.addVariant(step)))) return reading;
     const linger = (): Trial['linger'] => lingerOf(reading);
     if (step?.by === undefined && !(await again(this.addControl({ linger: linger() })))) return reading;
     if (step && !this.trouble) await again(this.addVariant(step, { linger: linger() }));
@@ -151,10 +151,10 @@ export class Experiment {
 
   /** Undefined if the user of these steps does nothing that the test does not. */
   async addVariant(steps: Step | Step[], more?: Partial<Trial>): Promise<Seen | undefined> {
-    const step = [steps].flat().findLast(doesMore);
-    if (!step) return undefined;
-    const seen = await this.run({ steps: [step], oracles: this.oracles, calmly: true, ...more });
-    const key = JSON.stringify(step);
+    const own = [steps].flat().filter(doesMore);
+    if (own.length === 0) return undefined;
+    const seen = await this.run({ steps: own, oracles: this.oracles, calmly: true, ...more });
+    const key = JSON.stringify(own);
     const calm = this.variants.get(key) ?? { traces: [] };
     const wasPlayed = seen.notes && !seen.notes.refusal && eventsOf(seen.notes.trace, 'fault').length > 0;
     if (wasPlayed) add(calm, seen.notes!.trace);
@@ -163,13 +163,14 @@ export class Experiment {
   }
 
   hasVariant(steps: Step[]): boolean {
-    return steps.every((step) => !doesMore(step) || this.variants.has(JSON.stringify(step)));
+    return steps.every((step) => !doesMore(step) || this.variants.has(JSON.stringify([step])));
   }
 
   /** What the user of these steps could have meant. One who left never meant the rest of the test. */
   calmFor(steps: Step[]): Calm[] {
-    const variants = steps
-      .flatMap((step) => this.variants.get(JSON.stringify(step)) ?? [])
+    const own = steps.filter(doesMore);
+    const variants = [...(own.length > 1 ? [own] : []), ...own.map((step) => [step])]
+      .flatMap((some) => this.variants.get(JSON.stringify(some)) ?? [])
       .filter(({ traces }) => traces.length > 0);
     return steps.some(({ by }) => by) ? variants : [this.calm, ...variants];
   }
