@@ -1,17 +1,24 @@
 // A test's first calm run, and why a test cannot be searched.
+import { eventsOf } from '../../core/trace/trace.js';
 import type { Trial } from '../../fixtures/play/trial.js';
 import type { Seen } from '../playwright/pool.js';
 import { passed, type Experiment } from './experiment.js';
 
 export const RESET_HINT = 'If the data of one run is in the way of the next, pass --reset.';
 
+/** A development server compiles a page as it is first asked for. A run with a slower answer than this only warms it. */
+const COLD_MS = 4000;
+const WARM_UPS = 3;
+
 /** Finds a manner in which the test passes with no fault. Returns the run in which it did, or else its last. */
 export async function begin(experiment: Experiment, more: Partial<Trial>): Promise<Seen> {
   const { manner } = experiment;
-  for (;;) {
+  for (let warmUps = 0; ;) {
     const seen = await experiment.begin(more);
     const { record, notes } = seen;
-    if (passed(seen) || !notes || notes.remoteWrites.length > 0 || record.outcome === 'skipped') return seen;
+    if (!notes || notes.remoteWrites.length > 0 || record.outcome === 'skipped') return seen;
+    if (wasCold(seen) && warmUps++ < (passed(seen) ? 1 : WARM_UPS)) continue;
+    if (passed(seen)) return seen;
     // Checks wait until all is quiet, and so do actions. One that then fails may be about a passing state.
     const check = record.checks.find((one) => !one.passed)?.name;
     if (record.outcome === 'check-failed' && !manner.immediate?.includes(check!))
@@ -19,6 +26,13 @@ export async function begin(experiment: Experiment, more: Partial<Trial>): Promi
     else if (manner.paced && notes.trace.some(({ action }) => action > 1)) manner.paced = undefined;
     else return seen;
   }
+}
+
+function wasCold(seen: Seen): boolean {
+  const { trace } = seen.notes!;
+  // What a passing test never had an answer to is a long poll.
+  const lastMs = passed(seen) ? 0 : (trace.at(-1)?.atMs ?? 0);
+  return eventsOf(trace, 'request').some(({ stream, atMs, endMs = lastMs }) => !stream && endMs - atMs > COLD_MS);
 }
 
 export function causeOf({ record: { outcome, checks, reason } }: Seen): string {

@@ -18,12 +18,16 @@ export interface App {
   /** Anything else that a run shows or notes, by its number. */
   tip?(run: number): string;
   remoteWrites?: string[];
+  /** So many runs fail, while the server takes its time over a page. */
+  coldRuns?: number;
 }
 
 function runOf(app: App, name: string, { steps, claim }: Trial, number: number): Seen {
   const tip = { kind: 'text' as const, place: 'body>aside', text: app.tip?.(number) ?? 'Welcome' };
   const run = new Run(tip);
   const rows: string[] = [];
+  const isCold = number <= (app.coldRuns ?? 0);
+  if (isCold) run.ask('GET', '/page', { endMs: 60_000 });
   let [spoilt, isWrong]: [{ atMs: number; held: boolean }?, boolean?] = [];
   for (const [index, urls] of app.clicks.entries()) {
     const isHeld = ({ afterAction, kind, at }: Step) =>
@@ -42,7 +46,7 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
     isWrong ||= effects !== '';
     run.show(tip, ...rows);
   }
-  const outcome = spoilt ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
+  const outcome = spoilt || isCold ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
   const known = { longPolls: [], longestWaitMs: 0, idleTimers: [], mindsHiding: false, restartable: [] };
   return {
     record: { outcome, checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] },

@@ -15,6 +15,12 @@ test('a correct app costs one calm run, and one with every answer late', async (
   expect(exitCodeOf(findingsOf(made))).toBe(0);
 });
 
+test('a cold server is warmed before anything is judged', async () => {
+  const made = await search({ one: { clicks, coldRuns: 2 } });
+
+  expect(made.trials.map(({ steps }) => steps.length)).toEqual([0, 0, 0, 6]);
+});
+
 test('a failure is narrowed down to its one step, and confirmed five times', async () => {
   const { found } = await search({ one: { clicks, effects: { '/e': 'loses a row' } } });
 
