@@ -33,7 +33,7 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
     const isHeld = ({ afterAction, kind, at }: Step) =>
       afterAction === index + 2 && kind === 'response' && urls.includes(at.url);
     run.act('click', { key: `${name} ${index}` });
-    for (const url of urls) run.ask(url === '/pay' ? 'POST' : 'GET', url, { endMs: Infinity });
+    for (const url of urls) run.ask(url === '/pay' ? 'POST' : 'GET', url, { endMs: run.trace.at(-1)!.atMs + 3000 });
     const effects = steps
       .flatMap((step, at) => (isHeld(step) ? (run.fault({}, at), app.effects?.[step.at.url] ?? []) : []))
       .join();
