@@ -3,6 +3,7 @@ import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
 import { recording } from './recording.js';
 import { oneTest, prove, untouched } from './runs.js';
+import { evidence, firstPass, size } from './search.js';
 import { frames, latency, memory, proxied, requests, scale } from './wire/measures.js';
 
 const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, rounds: number]> = {
@@ -16,6 +17,9 @@ const MEASURES: Record<string, [measure: (rounds: number) => Promise<void>, roun
   untouched: [untouched, 5],
   prove: [prove, 3],
   recording: [recording, 3],
+  pass: [firstPass, 3],
+  evidence: [evidence, 3],
+  size: [size, 1],
 };
 
 const { values, positionals } = parseArgs({ options: { rounds: { type: 'string' } }, allowPositionals: true });
