@@ -83,13 +83,19 @@ function wasIgnored(run: JudgedRun, { action, by, atMs }: TraceEvent<'action'>):
     return false;
   const [before, after] = [usual.view(view.tab, action), usual.view(view.tab, view.moment)];
   const since = trace.filter((event) => event.atMs > atMs && event.atMs < view.atMs);
+  const requests = eventsOf(trace, 'request').filter(({ resource, ofPage }) => resource === 'data' && ofPage);
+  const isNew = (one: TraceEvent<'request'>): boolean =>
+    !requests.some((other) => other.atMs < one.atMs && other.at.url === one.at.url && other.sent === one.sent);
+  const heldUntilMs = faults.findLast((fault) => fault.atMs <= atMs)?.releasedMs ?? Infinity;
+  // A page that has asked for something new on its account has taken it up.
+  if (requests.some((one) => one.action === action && one.atMs < heldUntilMs && !one.stream && isNew(one)))
+    return false;
   if (!before || !after) {
-    const releasedMs = faults.findLast((fault) => fault.atMs <= atMs)?.releasedMs ?? Infinity;
     const isEffect = (event: TraceEvent): boolean =>
       event.type === 'request' ||
       (event.type === 'change' &&
         [...event.came, ...event.gone].some(({ kind }) => kind !== 'focus' && kind !== 'field'));
-    return !since.some((event) => event.action === action && event.atMs < releasedMs && isEffect(event));
+    return !since.some((event) => event.action === action && event.atMs < heldUntilMs && isEffect(event));
   }
   const lacking = differencesOf(run, view, after).filter(({ measure }) => measure === 'text');
   const isAsBefore = differencesOf(run, view, before).every(

@@ -127,6 +127,14 @@ describe('never goes back', () => {
     expect(verdict(blinking('Milk'), [blinking('Milk')])).toEqual([]);
   });
 
+  test('or the user switches it back with a second click', () => {
+    const switched = (traits: object) =>
+      new Run('On').act().show('Off').fault(traits).show('On').wait(900).show('Off').end();
+    const calm = [new Run('On').act().show('Off').end()];
+    expect(verdict(switched({}), calm)).toContain('flicker vanished Off');
+    expect(verdict(switched({ user: 'more' }), calm)).not.toContain('flicker vanished Off');
+  });
+
   test('a text that grows has not gone', () => {
     const story = ['Once there was', 'Once there was a keeper', 'Once there was a keeper of a light.'];
     const run = (texts: string[]) =>
@@ -177,6 +185,10 @@ describe('an early action', () => {
   test('may be ignored, and may not be undone', () => {
     expect(verdict(early().show('Sharing').end(), calm)).toEqual([]);
     expect(verdict(early().show('Printing').show('Sharing').end(), calm)).toContain('ending missing Printing');
+  });
+
+  test('has not been ignored once the page has asked for something new', () => {
+    expect(verdict(early().ask('GET', '/print').show('Sharing').end(), calm)).toContain('ending missing Printing');
   });
 
   test('may be refused with a notice, and may not sign the user out', () => {
