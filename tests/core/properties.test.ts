@@ -131,8 +131,8 @@ describe('never goes back', () => {
     const switched = (traits: object) =>
       new Run('On').act().show('Off').fault(traits).show('On').wait(900).show('Off').end();
     const calm = [new Run('On').act().show('Off').end()];
-    expect(verdict(switched({}), calm)).toContain('flicker vanished Off');
-    expect(verdict(switched({ user: 'more' }), calm)).not.toContain('flicker vanished Off');
+    expect(verdict(switched({}), calm)).toContain('flicker vanished On');
+    expect(verdict(switched({ user: 'more' }), calm)).not.toContain('flicker vanished On');
   });
 
   test('a text that grows has not gone', () => {
