@@ -143,8 +143,10 @@ function orderOf({ trace, race, violation }: Evidence): Cause['order'] {
 }
 
 function quote({ files }: Profile, { file, line }: SourceLine): Quoted {
-  const from = Math.max(1, line - AROUND);
-  const lines = files[file]!.text.split(/\r?\n/).slice(from - 1, line + AROUND);
+  const all = files[file]!.text.split(/\r?\n/);
+  let from = Math.max(1, line - AROUND);
+  while (from < line && !all[from - 1]) from++;
+  const lines = all.slice(from - 1, line + AROUND);
   const isReadable = lines.length > line - from && lines[line - from]!.length <= LONGEST_LINE;
   const excerpt = { from, lines: lines.map((text) => (text.length > LONGEST_LINE ? '…' : text)) };
   return { file, line, excerpt: isReadable ? excerpt : undefined };

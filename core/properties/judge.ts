@@ -73,6 +73,11 @@ function wasIgnored(run: JudgedRun, { action, by, atMs }: TraceEvent<'action'>):
     (one) => one.resource === 'script' && one.atMs < atMs && atMs < (one.endMs ?? Infinity),
   );
   if (!view || (by === 'typing' && !isStarting) || by === 'request') return false;
+  // Before its script, a form with no named field only loads its page again. One that sends the text astray is a race.
+  const loads = eventsOf(trace, 'request').filter(({ resource }) => resource === 'document');
+  const load = loads.find((one) => one.action === action);
+  const isAgain = load?.at.url === loads.findLast((one) => one.atMs < atMs)?.at.url && load?.at.method === 'GET';
+  if (isStarting && isAgain && /^\??$/.test(load.sent)) return true;
   const early = run.actions.filter(
     (one) => one.early && one.atMs >= atMs && one.atMs < view.atMs && one.by === 'typing',
   );

@@ -17,7 +17,7 @@ const { app } = serve();
 app.get('/', (_request, response) => {
   const body = `
     <form hx-post="/orders" hx-swap="none">
-      <input name="dish" aria-label="Dish" list="menu" required><button>Order</button>
+      <input name="dish" aria-label="Dish" list="menu" required><button disabled>Order</button>
       <datalist id="menu">${menu.map((dish) => `<option>${dish}</option>`).join('')}</datalist>
     </form>
     <div hx-ext="sse" sse-connect="/events"><ul sse-swap="orders">${rows()}</ul></div>

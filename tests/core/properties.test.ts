@@ -191,6 +191,21 @@ describe('an early action', () => {
     expect(verdict(early().ask('GET', '/print').show('Sharing').end(), calm)).toContain('ending missing Printing');
   });
 
+  test('may load a page again that has not started, but not with what was typed in its address', () => {
+    const sending = (sent: string) =>
+      new Run('Start')
+        .ask('GET', '/', { resource: 'document' })
+        .ask('GET', '/app.js', { resource: 'script', endMs: 900 })
+        .fault(EARLY)
+        .act('click', { early: true })
+        .ask('GET', '/', { resource: 'document', sent })
+        .show('Start', 'Anew')
+        .end();
+    const started = [new Run('Start').act().show('Joined').end()];
+    expect(verdict(sending('?'), started)).toEqual([]);
+    expect(verdict(sending('?name=Ada'), started)).toContain('ending missing Joined');
+  });
+
   test('may be refused with a notice, and may not sign the user out', () => {
     const refused = (status: number) => early().ask('POST', '/x', { status }).show(line('Nein')).end();
     expect(verdict(refused(409), calm)).toEqual([]);
