@@ -1,7 +1,7 @@
 // A schedule is one way into a race. A change can dodge that one way and keep the bug.
 import { namerOf, pointsOf, pollsIn, type Point } from '../calm/points.js';
 import type { Step } from '../faults/index.js';
-import { streamOf } from '../trace/step.js';
+import { streamOf, type Place } from '../trace/step.js';
 import { eventsOf, type Trace } from '../trace/trace.js';
 
 /**
@@ -23,7 +23,7 @@ export function neighboursOf(steps: Step[], played: Trace, calm: Trace[]): { ste
 
   const all = pointsOf(calm[0]!, name, polls).filter(({ request }) => request.ofPage || step.at.service !== undefined);
   const isScript = /\.m?[jt]sx?$/.test(step.at.url);
-  const isSame = ({ at }: Point): boolean => streamOf(at) === streamOf(name(step.at));
+  const isSame = ({ at }: Point): boolean => covers(name(step.at), at);
   const isNamedAlike = ({ at }: Point): boolean =>
     (['event', 'json'] as const).every(
       (key) => step.at[key] === undefined || JSON.stringify(step.at[key]) === JSON.stringify(at[key]),
@@ -49,12 +49,17 @@ export function habitsOf([step, ...others]: Step[], calm: Trace): Step[][] {
   return habits.map((habit) => [{ ...step!, ahead: undefined, pauses: true, habit }, ...others]);
 }
 
+/** A schedule that was written by hand may leave out the method, and have wildcards. */
+function covers({ service = 'app', method, url }: Place, at: Place): boolean {
+  const parts = url.split(/(\*+)/).map((part) => ({ '*': '[^/]*', '**': '.*' })[part] ?? part.replace(/\W/g, '\\$&'));
+  const isAt = new RegExp(`^${parts.join('')}$`).test(at.url);
+  return isAt && service === (at.service ?? 'app') && (method ?? at.method) === at.method;
+}
+
 /** The action that sent the request of a step which names none. */
 function actionOf({ at }: Step, played: Trace): number | undefined {
   const fromMs = eventsOf(played, 'fault')[0]?.atMs ?? 0;
   const name = namerOf([played]);
-  const request = eventsOf(played, 'request').findLast(
-    (one) => one.atMs <= fromMs && streamOf(name(one.at)) === streamOf(name(at)),
-  );
+  const request = eventsOf(played, 'request').findLast((one) => one.atMs <= fromMs && covers(name(at), name(one.at)));
   return request?.stream === 'lasting' ? undefined : request?.action;
 }

@@ -18,7 +18,7 @@ type Allowance = (difference: Difference, run: JudgedRun, view: View) => boolean
 
 const ALLOWANCES: [applies: (traits: Traits) => unknown, allows: Allowance][] = [
   // Once the user has been told, nothing is silent. That is no excuse for dropping what the page went on to fetch.
-  [() => true, (difference, run, view) => run.isExcused(view.atMs) && !wasSentAgain(difference, run)],
+  [() => true, (difference, run, view) => run.isExcused(view.atMs) && !wasSentAgain(difference, run, view)],
   // A page may recover in its own way, as long as its text is all there, once, and it is not stuck.
   [
     ({ harsh }) => harsh,
@@ -95,15 +95,19 @@ function wasThereFirst(fact: Fact, run: JudgedRun): boolean {
   );
 }
 
-/** After the fault the page opened a stream, which brought the end of this text. */
-function wasSentAgain({ symptom, fact }: Difference, { trace, fromMs }: JudgedRun): boolean {
+/** After the fault the page opened a stream, which brought the end of this text, or what comes after the part that it shows. */
+function wasSentAgain({ symptom, fact }: Difference, { trace, fromMs }: JudgedRun, { facts }: View): boolean {
+  if (symptom !== 'missing' || fact.kind !== 'text') return false;
+  const part = facts.find(({ place, text }) => place === fact.place && fact.text.startsWith(text));
+  const next = part ? wordsOf(fact.text.slice(part.text.length)).slice(0, 2) : [];
   const last = wordsOf(fact.text).slice(3).slice(-3);
-  if (symptom !== 'missing' || fact.kind !== 'text' || last.length < 3) return false;
   const opened = new Set(
     eventsOf(trace, 'request').flatMap(({ id, atMs, ofPage }) => (ofPage && atMs > fromMs ? id : [])),
   );
   const words = new Set(
     eventsOf(trace, 'frames').flatMap(({ cause, text }) => (opened.has(cause!) ? wordsOf(text) : [])),
   );
-  return last.every((word) => words.has(word));
+  const wasBrought = (some: string[], least: number): boolean =>
+    some.length >= least && some.every((word) => words.has(word));
+  return wasBrought(last, 3) || wasBrought(next, 2);
 }

@@ -24,7 +24,7 @@ function markOf(text: string): string {
 }
 
 /** `calm` is a run with no fault, and `trace` the one with the violation. */
-export function claimOf({ oracle, check, subject }: Violation, trace: Trace, calm: Trace[]): Claim {
+export function claimOf({ oracle, check, subject, atMs }: Violation, trace: Trace, calm: Trace[]): Claim {
   const harsh = eventsOf(trace, 'fault').find((fault) => fault.harsh);
   const changes = eventsOf([...calm.flat(), ...trace], 'change').filter(
     ({ action }) => harsh && action >= harsh.action,
@@ -33,10 +33,13 @@ export function claimOf({ oracle, check, subject }: Violation, trace: Trace, cal
   const [first = [], ...others] = calm.map((one) => writesIn(one).flatMap(tokensOf));
   const sent = oracle === 'writes' ? first.filter((token) => others.every((tokens) => tokens.includes(token))) : [];
   const marks = [...new Set([...sent, ...said].map(markOf))];
+  // What has vanished must be back by then, so that a run which ends sooner still fails.
+  const rest = eventsOf(trace, 'view').find((view) => view.tab === subject.tab && view.atMs > atMs);
+  const back = rest?.facts.some(({ place, text }) => place === subject.place && text === subject.text) && rest;
   return {
     oracle,
     check,
-    about: subject,
+    about: subject.symptom === 'vanished' && back ? { ...subject, moment: back.moment } : subject,
     marks: marks.length > 0 && marks.length <= MOST_MARKS ? marks.sort() : undefined,
   };
 }
@@ -61,7 +64,9 @@ export function usualOf(claim: Claim, trace: Trace): Usual {
   const { symptom, measure = 'text', count = 1, moment = 'end', next } = about;
   const fact = factOf(claim);
   const reading = readingFor(claim, trace);
-  const isMissing = symptom === 'missing';
+  const hasGone = eventsOf(trace, 'change').some(({ gone }) => gone.some(({ text }) => text === about.text));
+  const isDue = symptom === 'vanished' && about.moment !== undefined && hasGone;
+  const isMissing = symptom === 'missing' || isDue;
   const own: UsualView = {
     ranges: new Map([
       [keyOf(measure, fact), { measure, fact, least: isMissing ? count : 0, most: isMissing ? Infinity : count }],
@@ -76,12 +81,14 @@ export function usualOf(claim: Claim, trace: Trace): Usual {
   const settled = new Set(atRest);
   const isIt = (other: Fact): boolean =>
     other.place === fact.place || continues(other.text, fact.text) || continues(fact.text, other.text);
-  const isAtView = oracle === 'ending' || oracle === 'reload';
+  const isAtView = oracle === 'ending' || oracle === 'reload' || isDue;
   return {
     reading: (other) => readingFor(claim, other),
     // What is claimed after a reload of the page is stored.
     view: (tab, at) =>
-      isAtView && tab === (about.tab ?? 0) && (at === moment || (at === 'reloaded' && isMissing)) ? own : undefined,
+      isAtView && tab === (about.tab ?? 0) && (at === moment || (at === 'reloaded' && symptom === 'missing'))
+        ? own
+        : undefined,
     isSettled: (other) => (isIt(other) ? symptom !== 'busy' : settled.has(lookOf(other))),
     isFamiliar: isIt,
     isKnown: (other) => other.live !== 'alert' && (marks?.includes(markOf(sayingOf(other.text))) ?? true),
@@ -114,7 +121,7 @@ export function concerns({ oracle, subject }: Violation, claim: Claim, trace: Tr
 
 /** As a kept test judges a run. */
 export function judgeByClaim(claim: Claim, trace: Trace): Judgement {
-  return judge(trace, [usualOf(claim, trace)], [claim.oracle, 'assertion']);
+  return judge(trace, [usualOf(claim, trace)], [claim.oracle, 'ending', 'assertion']);
 }
 
 /** A calm run may have assertions of a passing state, which no longer hold at its end. */

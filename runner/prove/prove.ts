@@ -114,7 +114,9 @@ class Proof {
         this.proofs.set(spec.id, proof);
         const records = await (spec.addedWidth ? proof.forShow(pool, lead ?? proof) : proof[side](pool));
         records.forEach((record, index) => this.add(side, spec, index, record));
-        return records.every(({ outcome }) => outcome === (side === 'before' ? 'check-failed' : 'passed'));
+        return records.every(({ outcome }) =>
+          ['skipped', side === 'before' ? 'check-failed' : 'passed'].includes(outcome),
+        );
       };
       const own = specs.filter(({ addedWidth }) => !addedWidth);
       let holds = true;

@@ -25,7 +25,7 @@ async function unpack(project: Project) {
 test('only the build, its types, the docs, the command and the bundled packages are shipped', () => {
   const { files } = packed;
   const needed =
-    /^(package\.json|(README|CHANGELOG)\.md|(docs|node_modules|dist\/playwright\/node_modules)\/.*|LICENSE|bin\/holdframe\.js|dist\/(server|fixtures|runner)\/.*\.(js|esm|d\.ts))$/;
+    /^(package\.json|(README|CHANGELOG)\.md|(docs|node_modules|dist\/playwright\/node_modules)\/.*|LICENSE|bin\/holdframe\.js|dist\/(core|server|fixtures|runner)\/.*\.(js|esm|d\.ts))$/;
   expect(files.filter((file) => !needed.test(file))).toEqual([]);
   expect(files).toEqual(expect.arrayContaining(['dist/fixtures/index.d.ts', 'dist/server/point.js']));
 });

@@ -2,14 +2,14 @@ import { expect, test } from 'vitest';
 import { createProject } from '../support/project.js';
 import { tiny } from './tiny.js';
 
-test('runs that miss their scheduled point are made again, where another run reached it', async () => {
+test('a recorded run that misses its scheduled point is made again', async () => {
   const steps = [{ action: 'delay', kind: 'response', at: { url: '/probe' }, until: { quietMs: 50 } }];
-  // Before's first two runs stand for a page that was slowed.
+  // Before's first run stands for a page that was slowed.
   const body = `test('probes', async ({ page, evidence }) => {
     const { appendFileSync, statSync } = await import('node:fs');
     const old = await isOld(page);
     appendFileSync('runs', '.');
-    if (statSync('runs').size <= 2) return;
+    if (statSync('runs').size === 1) return;
     await page.evaluate(() => fetch('/probe'));
     await evidence.check('it is new', () => !old);
   });`;
@@ -25,7 +25,7 @@ test('runs that miss their scheduled point are made again, where another run rea
     [false, false, false],
     [true, false, false],
   ]);
-  expect(notes).toContainEqual(expect.stringMatching(/^before: Each run that never reached/));
+  expect(notes).toContainEqual(expect.stringMatching(/^before: A run that never reached/));
   expect(all).toContain('proof.png');
 });
 
@@ -41,7 +41,7 @@ test('a run that misses a step after an earlier fault has happened is not replac
     const old = await isOld(page);
     appendFileSync('runs', '.');
     await page.evaluate(() => fetch('/first'));
-    if (statSync('runs').size === 3) return;
+    if (statSync('runs').size === 4) return;
     await page.evaluate(() => fetch('/second'));
     await evidence.check('it is new', () => !old);
   });`;

@@ -258,6 +258,13 @@ describe('a claim', () => {
     expect([wrong, calm, ending({}, line('Tea'))].map((run) => failsClaim(claim, run))).toEqual([true, false, false]);
   });
 
+  test('of a flicker also fails a run that ends before the thing is back', () => {
+    const gone = () => new Run('Start').act().show('Milk').fault().show();
+    const [calm, blinks] = [new Run('Start').act().show('Milk').end(), gone().show('Milk').end()];
+    const claim = claimOf(judge(blinks, [learn({ traces: [calm] })]).violations[0]!, blinks, [calm]);
+    expect([calm, blinks, gone().end()].map((trace) => failsClaim(claim, trace))).toEqual([false, true, true]);
+  });
+
   test('holds with a secret scrubbed from it', () => {
     const scrubbed = { ...claim, about: { ...claim.about, text: 'T[redacted]' } };
     expect([wrong, calm].map((run) => failsClaim(scrubbed, run))).toEqual([true, false]);

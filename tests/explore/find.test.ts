@@ -34,7 +34,6 @@ describe('a race in a journey, found before Ctrl-C', () => {
     expect(found).toMatchObject({
       schema: 1,
       stopped: 'interrupted',
-      oracles: [],
       findings: [
         { title: SENTENCE, check: 'rows never vanish', firstRun: 1, schedule: 'send-a-message.schedule.json' },
       ],
@@ -45,10 +44,12 @@ describe('a race in a journey, found before Ctrl-C', () => {
       test: 'send a message',
       file: 'journey.spec.js',
       check: 'rows never vanish',
+      paced: true,
       steps: [
         {
           action: 'delay',
           kind: 'frame',
+          afterAction: 2,
           at: { method: 'GET', url: '/runs/*/stream', event: 'done', nth: 1 },
           until: { quietMs: 600, maxMs: 3100 },
         },
@@ -68,7 +69,7 @@ describe('a race in a journey, found before Ctrl-C', () => {
 
   test('is proven by its barrier code, and by its regression spec as it is', async () => {
     const code = found.findings[0]!.code.replace(
-      /\/\/ The journey.*/,
+      /\/\/ The test, up to.*/,
       `await page.goto('/'); const rows = await tab.watch('li'); await page.getByRole('button').click();`,
     );
     project.write({
@@ -97,7 +98,7 @@ describe('the fixed app', () => {
 
   test('is swept in two calls that share one worker each, and an empty shard adds nothing', async () => {
     const shard = (n: number, ...more: string[]) =>
-      project.holdframe(['explore', `--shard=${n}/2`, `--out=artifacts/${n}`, ...more]);
+      project.holdframe(['explore', `--shard=${n}/2`, `--out=artifacts/${n}`, '--faults=delay', '--depth=1', ...more]);
     expect((await shard(1, '--budget=2')).all).toContain(
       'Not tried: 4 points. Raise --budget, or go on with --resume.',
     );

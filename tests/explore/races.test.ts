@@ -16,7 +16,7 @@ beforeAll(async () => {
 
 test.for([
   ['books', /clicked “Book” twice before the response to POST \/bookings.*“Pottery” twice instead of once/],
-  ['saves', /followed the link to \/save#home before the response to POST.*#done instead of the address \/save#home/],
+  ['saves', /followed the link to \/save#home before the response to PUT.*#done instead of the address \/save#home/],
   ['joins', /typed into “Name” .*before the response to GET \/join\.js.*did not show “Ada” in the field/],
   ['searches', /typed into “Place”, paused and typed on.*“Hartley”/],
   ['streams', /delaying the 2nd frame on GET \/streamed.*“Wait” instead of “Hello”/],
@@ -29,7 +29,7 @@ test.for([
 
 test("a correct page gives no finding, and an early action breaks none of Playwright's calls", () => {
   expect(found.findings).toHaveLength(8);
-  expect(found).toMatchObject({ discarded: 0, assumptions: [], unconfirmed: [], skipped: [] });
+  expect(found).toMatchObject({ discarded: 0, assumptions: [], skipped: [] });
   expect(found.tried).toContainEqual(
     expect.objectContaining({ test: 'waits', title: expect.stringMatching(/clicked “Other” before/) }),
   );

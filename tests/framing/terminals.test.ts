@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { trafficIn } from '../../fixtures/schedule/deliveries.js';
+import { TrafficReader } from '../../fixtures/trace/traffic.js';
 import { BRIEFLY, createRig, event, messageOf, NDJSON, SSE } from '../gateway/rig.js';
 
 const typed = (...types: string[]) => types.map((type) => event({ type }));
@@ -51,6 +51,9 @@ test.each([
 
 test('`finish` and the [DONE] after it are one ending, for a barrier and for a search', async () => {
   const { gateway, stream, listeners } = await createRig();
+  const reader = new TrafficReader(listeners.session, () => false);
+  // The rig's client stands for a page.
+  reader.isApps = () => true;
   const barrier = gateway.holdTerminal({ url: '/chat', nth: 2 });
   for (const turn of [1, 2]) {
     const { server } = await stream('/chat');
@@ -58,12 +61,9 @@ test('`finish` and the [DONE] after it are one ending, for a barrier and for a s
     await gateway.seen({ text: '[DONE]', nth: turn });
   }
   expect((await barrier.reached()).json).toEqual({ type: 'finish', turn: 2 });
-  const reader = { early: new Set<object>(), actionsAtMs: [], spares: () => false, scrub: String };
-  const { deliveries } = trafficIn({ ...reader, journal: listeners.session.journal });
-  expect(deliveries.filter(({ terminal }) => terminal).map(({ at }) => at.json)).toEqual([
-    { type: 'finish' },
-    { type: 'finish' },
-  ]);
+  await barrier.release();
+  const endings = reader.events([]).flatMap((one) => (one.type === 'frames' && one.terminal ? [one.at.json] : []));
+  expect(endings).toEqual([{ type: 'finish' }, { type: 'finish' }]);
 });
 
 test('a stream with no known ending is told to use holdFrame', async () => {

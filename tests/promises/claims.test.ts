@@ -14,7 +14,7 @@ test('its kept test fails on the bug, and passes on the fix', async () => {
   project.write({ fix: 'honest' });
   const fixed = await project.playwright(['stored/']);
 
-  expect(buggy.all).toMatch(/“Call the plumber” stays on the page[^]* 1 failed/);
+  expect(buggy.all).toMatch(/“Call the plumber” vanished[^]* 1 failed/);
   expect(fixed.all).toMatch(/ 1 passed/);
 });
 
