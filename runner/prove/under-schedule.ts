@@ -88,12 +88,14 @@ export class ScheduleProof {
     const isOwn = ([step]: Step[]): boolean => isDeepStrictEqual(step!.at, { nth: 1, ...this.steps[0]!.at });
     const others = near.steps.filter((steps) => !isOwn(steps));
     const habits = claim ? habitsOf(this.steps, experiment.calm.traces[0]!) : [];
-    const tries = [this.steps, ...others, ...habits].map(async (steps) => {
+    const holdLong = async (steps: Step[]): Promise<{ steps: Step[]; seen: Seen }> => {
       await this.learnVariants(experiment, steps);
       return { steps, seen: await this.once(experiment, steps, { long: true }) };
-    });
+    };
+    const first = await holdLong(this.steps);
+    const tries = [first, ...(passed(first.seen) ? await Promise.all([...others, ...habits].map(holdLong)) : [])];
     let tried = 0;
-    for (const { steps, seen } of await Promise.all(tries)) {
+    for (const { steps, seen } of tries) {
       const words = `${stepsInWords(steps)}${HABITS[steps[0]!.habit ?? 'none']}, for longer than the page's own timers`;
       if (seen.record.outcome === 'check-failed') {
         const shown = await this.once(experiment, steps, { long: true, recorded: true });

@@ -11,9 +11,9 @@ const PAGES = {
   '/search': `<input id=q aria-label=Place><ol id=hits></ol><script>
     q.oninput = async () => {
       const asked = q.value, askedAt = Date.now();
-      if (fix === 'asks later' && (await wait(1500), asked !== q.value)) return;
+      if (fix === 'asks later' && (await wait(800), asked !== q.value)) return;
       let names = await (await fetch('/places?' + asked)).json();
-      if (asked !== q.value && fix === 'applies it later') await wait(2000);
+      if (asked !== q.value && fix === 'applies it later') await wait(1500);
       if (asked !== q.value && fix === 'goes by the clock' && Date.now() < askedAt + 15000) return;
       if (fix === 'filters the answer') names = names.filter((name) => name.startsWith(q.value));
       hits.innerHTML = names.map((name) => '<li>' + name).join('');
