@@ -1,5 +1,5 @@
 // What calm runs of one test have in common. What differs between them is noise.
-import { blipsIn } from '../trace/blips.js';
+import { blipsIn, identityOf } from '../trace/blips.js';
 import { signatureOf } from '../trace/text.js';
 import { eventsOf, groupBy, type Fact, type Moment, type Trace, type TraceEvent } from '../trace/trace.js';
 import { mostAlike, tokensOf, writesIn } from '../trace/writes.js';
@@ -38,6 +38,8 @@ export interface Usual {
   isKnown(fact: Fact): boolean;
   /** The actions in which something goes from that place that later comes back. Undefined where that is not known. */
   blipsAt(place: string): number[] | undefined;
+  /** The most of it that a calm page has at rest. */
+  mostOf(fact: Fact): number;
   /** For each write that the user causes: how many there are, and how many of those say the same. */
   writes: Map<string, { count: number; alike: number }>;
   tokens: Set<string>;
@@ -89,6 +91,9 @@ export function learn({ traces, noisy = [], waiting = [] }: Calm): Usual {
   for (const { fact, from } of traces.flatMap(blipsIn))
     blips.set(fact.place, (blips.get(fact.place) ?? new Set<number>()).add(from.action));
   const all = traces.flat();
+  const most = new Map<string, number>();
+  for (const { facts } of eventsOf(all, 'view'))
+    for (const [key, { length }] of groupBy(facts, identityOf)) most.set(key, Math.max(length, most.get(key) ?? 0));
   return {
     reading,
     view,
@@ -96,6 +101,7 @@ export function learn({ traces, noisy = [], waiting = [] }: Calm): Usual {
     isFamiliar: (fact) => familiar.every((looks) => looks.has(lookOf(fact))),
     isKnown: (fact) => known.has(sayingOf(fact.text)) || starts(fact),
     blipsAt: (place) => [...(blips.get(place) ?? [])],
+    mostOf: (fact) => most.get(identityOf(fact)) ?? 0,
     writes: writesOf(traces),
     tokens,
     errors: new Set(eventsOf(all, 'error').map(({ text }) => signatureOf(text))),

@@ -27,6 +27,9 @@ const SIGN = 1.25;
 /** An assignment that is no declaration. */
 const STORES = /^(?!\s*(const|let|var)\b).*[\w\])] [-+|?]{0,2}= /;
 
+/** It only says when something else will run. */
+const SCHEDULES = /\b(set|clear)(Timeout|Interval)\(/;
+
 export function nameOf({ file, line }: SourceLine): string {
   return `${file}:${line}`;
 }
@@ -38,17 +41,18 @@ export function nameOf({ file, line }: SourceLine): string {
 export function linesIn({ slices, lines, files }: Profile, [fromMs, toMs]: Span, sender: SourceLine[]): SourceLine[] {
   const isThen = (index: number): boolean => slices[index]![0] <= toMs && fromMs + TRANSIT_MS <= slices[index]![1];
   const functions = [...groupBy(lines, ({ file, head }) => `${file}:${head}`).values()].flatMap((own) => {
+    const text = files[own[0]!.file]!.text.split('\n');
+    const is = (kind: RegExp, { line }: SourceLine): boolean => kind.test(text[line - 1]?.slice(0, 200) ?? '');
     const then = own.flatMap((one) => {
       // What runs again and again, as a poll does, gains little from a long span.
       const share = Math.sqrt(one.ran.filter(isThen).length) / one.ran.length;
-      return share > 0 ? { ...one, share } : [];
+      return share > 0 ? { ...one, share: is(SCHEDULES, one) ? share / SIGN ** 4 : share } : [];
     });
     const isHead = ({ line, head }: (typeof lines)[number]): number => Number(line === head);
     const [best] = then.sort((a, b) => b.share - a.share || isHead(a) - isHead(b) || a.line - b.line);
     const hasSent = own.some((one) => sender.some((frame) => nameOf(frame) === nameOf(one)));
     if (!best) return [];
-    const text = files[best.file]!.text.split('\n');
-    const stores = then.some(({ line, head }) => line !== head && STORES.test(text[line - 1]?.slice(0, 200) ?? ''));
+    const stores = then.some((one) => one.line !== one.head && is(STORES, one) && !is(SCHEDULES, one));
     return { ...best, score: best.share * SIGN ** (Number(hasSent) + Number(stores)), size: then.length };
   });
   const known = functions.filter(({ file }) => files[file]!.inProject);

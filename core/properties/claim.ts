@@ -93,6 +93,7 @@ export function usualOf(claim: Claim, trace: Trace): Usual {
     isFamiliar: isIt,
     isKnown: (other) => other.live !== 'alert' && (marks?.includes(markOf(sayingOf(other.text))) ?? true),
     blipsAt: () => about.except,
+    mostOf: () => 0,
     writes: new Map(oracle === 'writes' ? [[about.text, { count, alike: count }]] : []),
     tokens: new Set(
       writesIn(trace)

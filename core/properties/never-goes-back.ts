@@ -21,10 +21,12 @@ export function neverGoesBack(run: JudgedRun): Violation[] {
   return [...blips.map((blip) => violationOf(run, blip)), ...stallsIn(run)];
 }
 
-function counts(run: JudgedRun, { symptom, fact, from, to, grown }: Blip): boolean {
+function counts(run: JudgedRun, { symptom, fact, from, to, grown, count }: Blip): boolean {
   const { usual, faults, actions, reading } = run;
   const { harsh, forgets } = run.traitsAt(to.atMs);
   if (to.atMs < run.fromMs || forgets || from.unloads || !usual.isSettled(read(fact, reading))) return false;
+  // Two rows may say the same.
+  if (symptom === 'doubled' && count <= usual.mostOf(fact)) return false;
   // What another run left behind, or a feed, is not this test's content.
   if (!grown && !usual.isFamiliar(read(fact, reading)) && !usual.isKnown(read(fact, reading))) return false;
   // What a user does beyond the test, such as to switch something back, is theirs.

@@ -8,6 +8,8 @@ export interface Blip {
   fact: Fact;
   from: TraceEvent<'change'>;
   to: TraceEvent<'change'>;
+  /** How many of it the page had meanwhile. */
+  count: number;
   /** It had grown piece by piece, as a reply does. */
   grown?: boolean;
 }
@@ -63,7 +65,7 @@ function blipsOfTab(changes: TraceEvent<'change'>[]): Blip[] {
       } else if (open.has(key)) {
         if (open.get(key)!.symptom !== symptom) close(key);
       } else if (gain < 0 || had > 0) {
-        open.set(key, { symptom, fact, from: change, grown: grown.has(key) });
+        open.set(key, { symptom, fact, from: change, count: had + gain, grown: grown.has(key) });
         if (gain < 0 && gone!.size <= FEW) lately.push(key);
       }
     }

@@ -135,6 +135,12 @@ describe('never goes back', () => {
     expect(verdict(switched({ user: 'more' }), calm)).not.toContain('flicker vanished On');
   });
 
+  test('a second row that says the same, as calm runs have it at rest, is no double', () => {
+    const calm = [new Run('New').act().show('New', 'New').act().show('New').end()];
+    const late = new Run('New').act().show('New', 'New').act().show('New').fault().show('New', 'New').show('New').end();
+    expect(verdict(late, calm)).not.toContain('flicker doubled New');
+  });
+
   test('a text that grows has not gone', () => {
     const story = ['Once there was', 'Once there was a keeper', 'Once there was a keeper of a light.'];
     const run = (texts: string[]) =>
