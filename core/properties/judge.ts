@@ -56,12 +56,25 @@ export function hasLeftQuietly(trace: Trace, usual: Usual): boolean {
 }
 
 function against(run: JudgedRun, oracles: readonly Oracle[]): Judgement {
-  const strayedMs = run.actions.find((action) => action.early && wasIgnored(run, action))?.atMs;
+  const strayedMs = run.actions.find(
+    (action) => action.early && (givesUp(run, action) || wasIgnored(run, action)),
+  )?.atMs;
   const isCrash = ({ subject }: Violation): boolean => subject.symptom === 'exited';
   const violations = PROPERTIES.flatMap((property) => property(run))
     .filter(({ oracle, atMs }) => oracles.includes(oracle) && (oracle === 'errors' || atMs < (strayedMs ?? Infinity)))
     .sort((a, b) => Number(isCrash(b)) - Number(isCrash(a)) || ORACLES.indexOf(a.oracle) - ORACLES.indexOf(b.oracle));
   return { violations, strayedMs };
+}
+
+/** Who loads another page gives up the answer to their last input, such as its cookie. Not so a request of the page's own. */
+function givesUp({ trace, faults, actions }: JudgedRun, { action, atMs }: TraceEvent<'action'>): boolean {
+  const fault = faults.findLast((one) => one.user === 'early' && one.atMs <= atMs);
+  if (!fault || fault.reorders || !['click', 'enter'].includes(actions[fault.action - 1]?.by ?? '')) return false;
+  const loads = eventsOf(trace, 'request').filter(({ resource }) => resource === 'document');
+  return (
+    !loads.some((one) => one.action === fault.action) &&
+    loads.some((one) => one.action === action && one.atMs < fault.releasedMs)
+  );
 }
 
 /** An app may ignore an early action, or take it for the one before. Then it rests as if that had never come. */

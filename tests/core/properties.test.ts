@@ -212,6 +212,15 @@ describe('an early action', () => {
     expect(verdict(sending('?name=Ada'), started)).toContain('ending missing Joined');
   });
 
+  test("gives up the answer to a click by loading another page, but not that of the page's own request", () => {
+    const leaving = (run: Run) =>
+      run.fault(EARLY).act('click', { early: true }).ask('GET', '/b', { resource: 'document' }).show('Sign in').end();
+    expect(verdict(leaving(new Run('Start').act()), calm)).toEqual([]);
+    expect(verdict(leaving(new Run('Start').act().ask('GET', '/a', { resource: 'document' })), calm)).toContain(
+      'ending missing Printing',
+    );
+  });
+
   test('may be refused with a notice, and may not sign the user out', () => {
     const refused = (status: number) => early().ask('POST', '/x', { status }).show(line('Nein')).end();
     expect(verdict(refused(409), calm)).toEqual([]);
