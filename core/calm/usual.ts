@@ -56,7 +56,11 @@ export function learn({ traces, noisy = [], waiting = [] }: Calm): Usual {
     traces.flatMap((trace) => eventsOf(trace, 'action')),
     (one) => one.action,
   )) {
-    if (same.some(({ typed }) => typed !== same[0]!.typed)) varying.add(action);
+    const { typed: first = '', atMs } = same[0]!;
+    if (same.every(({ typed = '' }) => typed === first)) continue;
+    // What the test took from the page, such as a link, is the page's own noise.
+    const earlier = eventsOf(traces[0]!, 'change').filter((change) => change.atMs < atMs);
+    if (!earlier.some(({ came }) => came.some(({ text }) => text.includes(first)))) varying.add(action);
   }
   const reading = (trace: Trace): Reading => readingOf(trace, varying);
   const factsOf = (trace: Trace, facts: Fact[]): Fact[] => {

@@ -71,6 +71,12 @@ describe('converges', () => {
     expect(verdict(run('Cleo', ['Anna', 'Bert'], true), calms)).toEqual(['ending missing ‹typed 2›']);
   });
 
+  test('a link that the test takes from the page is noise, also in a run that ends before it is followed', () => {
+    const made = (link: string) => new Run('Start').act().show(field(link));
+    const calm = ['/abc', '/def'].map((link) => made(link).act('navigation', { typed: link }).end());
+    expect(verdict(made('/ghi').fault().view(3).trace, calm)).toEqual([]);
+  });
+
   test('what a reload lacks was not stored', () => {
     const run = (...stored: string[]) =>
       new Run()
