@@ -155,9 +155,22 @@ function viewOf(
   if (seen.length === 0) return undefined;
   const tallies = seen.map(({ trace, view }) => tallyOf(trace, view, reading(trace)));
   const ranges: UsualView['ranges'] = new Map();
+  /** The groups that lose things from one run to the next, as a feed does. A list that only piles up is none. */
+  const churning = new Set<string>();
   for (const [key, { measure, fact }] of tallies.flatMap((tally) => [...tally])) {
     const counts = tallies.map((tally) => tally.get(key)?.count ?? 0);
     ranges.set(key, { measure, fact, least: Math.min(...counts), most: Math.max(...counts) });
+    if (counts.some((count, index) => count < (counts[index - 1] ?? 0))) churning.add(`${measure} ${groupOf(fact)}`);
+  }
+  // What the runs share in such a group is chance, unless the test typed it.
+  const own = reading(traces[0]!);
+  const typed = eventsOf(traces[0]!, 'action').flatMap((one) =>
+    one.by === 'typing' && one.typed ? own(one.typed) : [],
+  );
+  for (const range of ranges.values()) {
+    const { measure, fact } = range;
+    const isChance = churning.has(`${measure} ${groupOf(fact)}`) && !typed.some((text) => fact.text.includes(text));
+    if (isChance && measure !== 'gain') [range.least, range.most] = [0, Infinity];
   }
   const [unsteady, learnt] = [new Set<string>(), new Set<string>()];
   for (const { measure, fact, least, most } of ranges.values()) {

@@ -1,6 +1,6 @@
 import type { Point } from '../calm/points.js';
 import { KINDS, UNTIL } from '../trace/step.js';
-import { isData, outlastingPushes, together, type Fault, type Try, type Turn } from './fault.js';
+import { isData, outlasting, together, type Fault, type Try, type Turn } from './fault.js';
 
 /** A hold outlasts the timers of the page up to this, so a quicker poll overtakes any. */
 export const HOLD_TIMERS_MS = 1200;
@@ -34,7 +34,7 @@ export const delay: Fault = {
     const loose = scripts.filter(
       ({ atMs }) => atMs < Math.min(...scripts.map(({ request }) => request.endMs ?? Infinity)) + TOGETHER_MS,
     );
-    return outlastingPushes(turn, [
+    return outlasting(turn, [
       ...together(lasts),
       ...together(requests),
       ...together(answers),

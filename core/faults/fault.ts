@@ -1,7 +1,7 @@
 // What a fault is: where it is tried, how it is played, and what it allows a correct app.
 import type { Point, Poll } from '../calm/points.js';
-import { UNTIL, type Kind, type StepOf } from '../trace/step.js';
-import type { Trace, TraceEvent, Traits } from '../trace/trace.js';
+import type { Kind, StepOf } from '../trace/step.js';
+import { eventsOf, type Trace, type TraceEvent, type Traits } from '../trace/trace.js';
 
 /** What a fault has to work with, once its delivery is held. Each move is noted, and printed as barrier code. */
 export interface Stage {
@@ -88,15 +88,24 @@ export function stepAt({ kind, at }: Point): Try['steps'][number] {
   return { kind, at };
 }
 
-/** The same tries, with holds that last until the server has pushed all that it did in that turn. */
-export function outlastingPushes({ points }: Turn, tries: Try[]): Try[] {
+/** A write that the page sends this long after an action was sent by a slow timer, such as an autosave's. */
+const SLOW_MS = 1000;
+const LONGEST_MS = 6000;
+
+/** The same tries, with holds that last until the server has pushed all that it did, and the page's slow timers have written. */
+export function outlasting({ points, all, trace }: Turn, tries: Try[]): Try[] {
   const lastMs = points.findLast(({ kind, request }) => kind === 'frame' && request.stream === 'lasting')?.atMs ?? 0;
-  const outlasting = (step: Try['steps'][number]): Try['steps'][number] => {
-    const leftMs = lastMs - (points.find(({ at }) => at === step.at)?.atMs ?? Infinity);
-    const minMs = Math.min(UNTIL.maxMs, Math.ceil(leftMs / 500) * 500 + 250);
-    return leftMs > 100 && step.kind !== 'frame' ? { ...step, until: { ...step.until, minMs } } : step;
+  const actions = eventsOf(trace, 'action');
+  const writes = all.filter((one) => one.kind === 'request' && one.write && one.wave === 0 && isData(one));
+  const timerMs = Math.max(0, ...writes.map(({ atMs, action }) => atMs - (actions[action - 1]?.atMs ?? atMs)));
+  const lasting = (step: Try['steps'][number]): Try['steps'][number] => {
+    const point = points.find(({ at, kind }) => at === step.at && kind === step.kind);
+    if (!point || !isData(point) || step.kind === 'frame') return step;
+    const leftMs = Math.max(lastMs - point.atMs, timerMs > SLOW_MS && !point.write ? timerMs + 500 : 0);
+    const minMs = Math.min(LONGEST_MS, Math.ceil(leftMs / 500) * 500 + 250);
+    return leftMs > 100 ? { ...step, until: { ...step.until, minMs } } : step;
   };
-  return tries.map((one) => ({ ...one, steps: one.steps.map(outlasting) }));
+  return tries.map((one) => ({ ...one, steps: one.steps.map(lasting) }));
 }
 
 /** One try of them all, if there are any. */

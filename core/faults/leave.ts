@@ -19,16 +19,19 @@ export const leave: Fault = {
     if (!action || action.by === 'request') return [];
     const answers = points.filter((one) => one.kind === 'response' && isData(one) && !one.request.stream);
     const flowing = points.filter((one) => one.stage === 'midway' && isData(one) && one.at.from !== 'client');
-    const pages = eventsOf(trace, 'change').flatMap((one) => (one.action <= action.action ? one.came : []));
-    const hasHistory = new Set(pages.filter(({ kind }) => kind === 'url').map(({ text }) => text)).size > 1;
+    const hasHistory = ({ kind, atMs, request }: Point): boolean => {
+      const heldMs = kind === 'frame' ? atMs : (request.endMs ?? Infinity);
+      const pages = eventsOf(trace, 'change').flatMap((one) => (one.atMs < heldMs ? one.came : []));
+      return new Set(pages.filter((fact) => fact.kind === 'url').map(({ text }) => text)).size > 1;
+    };
     const [link, controls] = [linkOf(turn), controlsOf(turn)];
-    const exits = (most: number): Exit[] => [
+    const exits = (held: Point, most: number): Exit[] => [
       ...(link ? [{ link }] : []),
-      ...(hasHistory && action.by !== 'navigation' ? [{ back: true as const }] : []),
+      ...(hasHistory(held) && action.by !== 'navigation' ? [{ back: true as const }] : []),
       ...controls.slice(0, most),
     ];
     const tries = (held: Point | undefined, most: number): ReturnType<Fault['plan']> =>
-      held ? exits(most).map((by) => ({ steps: [{ ...stepAt(held), by }], through: Infinity })) : [];
+      held ? exits(held, most).map((by) => ({ steps: [{ ...stepAt(held), by }], through: Infinity })) : [];
     const first = answers.find(({ write }) => write) ?? answers[0];
     const last = action.by === 'navigation' ? answers.at(-1) : first;
     return [...tries(last, action.by === 'navigation' ? 0 : 1), ...tries(flowing[0], CONTROLS)];

@@ -44,10 +44,10 @@ export function differencesOf(run: JudgedRun, view: View, usual: UsualView): Dif
     const { least = 0, most = 0 } = usual.ranges.get(key) ?? {};
     if (!(count > most) || fact.kind === 'focus' || key !== (usual.only ?? key)) continue;
     // In a noisy group, a sign of work that every calm run shows and takes away again is still stuck.
-    const isLeftOver = measure === 'shape' && most === 0 && run.usual.isFamiliar(fact);
+    const isBusy = run.usual.isFamiliar(fact) && !run.usual.isSettled(fact);
+    const isLeftOver = measure === 'shape' && most === 0 && isBusy;
     const isSure = least === most && usual.ranges.has(key);
     if (!usual.isSteady(measure, groupOf(fact)) && !isSure && !isLeftOver) continue;
-    const isBusy = run.usual.isFamiliar(fact) && !run.usual.isSettled(fact);
     found.push({ symptom: most > 0 ? 'doubled' : isBusy ? 'busy' : 'extra', measure, fact, count, usual: most });
   }
   // Without its numbers a text says less, so that is only for where the numbers are noise.

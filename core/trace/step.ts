@@ -37,7 +37,7 @@ export interface StepOf<Action extends string = string> {
   action: Action;
   kind: Kind;
   at: Place;
-  /** A hold lasts for `minMs` at least, since a server's own timers cannot be seen. */
+  /** A hold lasts for `minMs` at least, to outlast a timer that the calm run has shown. */
   until?: Partial<Until> & { minMs?: number };
   /** What `restart` restarts. Default: the app. */
   service?: string;

@@ -110,7 +110,8 @@ export class Cases {
 
   private async file(experiment: Experiment, test: string, run: number, confirmed: Confirmation): Promise<void> {
     const { steps, symptom, reading, times, of, control } = confirmed;
-    if (experiment.trouble) return;
+    // With no repeat, one more calm run has explained it.
+    if (experiment.trouble || of === 0) return;
     if (!control || 2 * times < CONFIRMATIONS) {
       const reason = `It failed again in ${times} of ${of} runs.`;
       return void this.unconfirmed.push({ title: sentenceOf(stepsInWords(steps), symptom), test, reason, steps });

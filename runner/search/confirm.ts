@@ -74,6 +74,12 @@ export async function narrow(
 /** Repeats a failure, looks for steps that make it surer, and sees that calm runs still do not explain it. */
 export async function confirm(experiment: Experiment, suspect: Suspect): Promise<Confirmation> {
   const { steps, reading, symptom } = suspect;
+  const calmly = (own: Step[], more: Partial<Trial>): Promise<Seen> =>
+    experiment.addVariant(own, more).then((seen) => seen ?? experiment.addControl(more));
+  // The picture needs this run anyway, and it may spare the repeats.
+  const control = await calmly(steps, { recorded: true });
+  if (!shows(experiment.read(reading.seen, steps), symptom)) return { ...suspect, times: 0, of: 0 };
+
   const { atMs = 0, durationMs = Infinity } = isViolation(symptom) ? symptom : {};
   // A brief bad frame can be caught five times by luck, so steps that make it last are preferred.
   // One that came during a hold has been painted before that ended.
@@ -96,11 +102,8 @@ export async function confirm(experiment: Experiment, suspect: Suspect): Promise
   if (best.failing.length > 1 && best.failing.length < CONFIRMATIONS) best = await consider(best.steps.map(longer));
   if (2 * best.failing.length < CONFIRMATIONS) return { ...suspect, times: best.failing.length, of: best.of };
 
-  const calmly = (more: Partial<Trial>): Promise<Seen> =>
-    experiment.addVariant(best.steps, more).then((seen) => seen ?? experiment.addControl(more));
-  const control = await calmly({ recorded: true });
-  for (let left = best.failing.length < CONFIRMATIONS ? MORE_CONTROLS : 0; left > 0; left--)
-    await calmly({ linger: lingerOf(best.failing[0]!) });
+  for (let left = best.failing.length < CONFIRMATIONS ? MORE_CONTROLS : 1; left > 0; left--)
+    await calmly(best.steps, { linger: lingerOf(best.failing[0]!) });
   const failing = best.failing
     .map(({ seen }) => experiment.read(seen, best.steps))
     .filter((one) => shows(one, symptom));

@@ -111,3 +111,31 @@ test.for([
 ] as const)('%j is split at every boundary that could matter', ([text, offsets]) => {
   expect(splitOffsets(Buffer.from(text))).toEqual(offsets);
 });
+
+test('a write is overtaken by a read, unless the page tells its user to wait, and never by a write elsewhere', () => {
+  const isHeld = (method: string, ...meanwhile: string[]) => {
+    const run = new Run()
+      .act()
+      .ask('POST', '/cart', { endMs: 600 })
+      .show(...meanwhile)
+      .wait(300)
+      .show('Total');
+    return plan(run.act().ask(method, '/checkout').end(), 'overtake').map(named).includes('2 overtake request /cart');
+  };
+  expect([isHeld('GET'), isHeld('GET', 'Saving'), isHeld('POST')]).toEqual([true, false, false]);
+});
+
+test('an answer also lands while the next is awaited, and scripts come in the other order', () => {
+  const script = { resource: 'script', endMs: 300 };
+  const run = new Run().ask('GET', '/a.js', script).ask('GET', '/b.js', script);
+  const batches = plan(run.act().ask('GET', '/one').act().ask('GET', '/two').end(), 'delay', 'overtake').map(named);
+
+  expect(batches).toContain('1 delay response /a.js, 1 delay response /b.js');
+  expect(batches).toContain('2 overtake response /one, 3 delay response /two');
+});
+
+test('a hold outlasts a slow timer that writes', () => {
+  const trace = new Run().ask('GET', '/draft').act('typing').wait(2000).ask('PUT', '/draft').end();
+
+  expect(plan(trace, 'delay')[0]!.steps[0]!.until!.minMs).toBeGreaterThan(2000);
+});

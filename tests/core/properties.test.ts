@@ -77,6 +77,13 @@ describe('converges', () => {
     expect(verdict(made('/ghi').fault().view(3).trace, calm)).toEqual([]);
   });
 
+  test('what two runs of a feed share is chance, unless the test typed it', () => {
+    const feed = (...rows: string[]) => new Run().act('typing', { typed: 'Mine' }).show(...rows);
+    const calm = [feed('Mine', 'Bo', 'Ada').end(), feed('Mine', 'Bo', 'Eli').end()];
+    expect(verdict(feed('Mine', 'Chen').fault().end(), calm)).toEqual([]);
+    expect(verdict(feed('Bo', 'Chen').fault().end(), calm)).toEqual(['ending missing Mine']);
+  });
+
   test('what a reload lacks was not stored', () => {
     const run = (...stored: string[]) =>
       new Run()
