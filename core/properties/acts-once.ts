@@ -1,6 +1,6 @@
 // The server acts no more often than the user did.
 import { times } from '../trace/text.js';
-import { groupBy } from '../trace/trace.js';
+import { eventsOf, groupBy } from '../trace/trace.js';
 import { actsIn, idsOf, mostAlike, type Write } from '../trace/writes.js';
 import type { JudgedRun } from './run.js';
 import type { Violation } from './violation.js';
@@ -33,15 +33,22 @@ function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean 
   const { harsh, user, forgets } = run.traitsAt(next.atMs);
   const madeTwo = idsOf(write) !== '' && idsOf(next) !== '' && idsOf(write) !== idsOf(next);
   if (forgets === 'server') return false;
-  // A server's own call counts if it outlived the fault. A page that lost its answer may ask again.
-  if (harsh && !write.ofPage)
-    return !write.aborted || run.faults.every(({ atMs }) => write.endMs! > atMs + 100 || write.endMs! < atMs);
+  // A server's own call counts unless the fault ended it. A page that lost its answer may ask again.
+  if (harsh && !write.ofPage) return !write.aborted || !run.faults.some(({ atMs }) => wasEndedAt(atMs, write, run));
   if (harsh) return madeTwo && write.answer !== undefined;
   // A second click may only set again what the first has set. There has to be a sign that it made something.
   const saysSomething = run.actions.some(
     ({ by, typed }) => by === 'typing' && typed && decoded(write.sent).includes(typed),
   );
   return user !== 'more' || madeTwo || write.status === 201 || saysSomething;
+}
+
+/** It ended right then, and the page had not asked for that. */
+function wasEndedAt(atMs: number, { endMs = Infinity }: Write, { trace }: JudgedRun): boolean {
+  const wasAsked = eventsOf(trace, 'request').some(
+    (one) => one.ofPage && one.at.method !== 'GET' && atMs < one.atMs && one.atMs < endMs,
+  );
+  return atMs <= endMs && endMs <= atMs + 100 && !wasAsked;
 }
 
 function decoded(sent: string): string {
