@@ -27,10 +27,10 @@ test('its schedule proves the fix', async () => {
 });
 
 test('its findings lose nothing', async () => {
-  const { exitCode, all } = await project.holdframe(['merge', 'stored', '--out=merged']);
+  const { exitCode, all } = await project.holdframe(['merge', 'stored']);
 
   expect(exitCode, all).toBe(1);
-  expect(JSON.parse(project.read('merged/findings.json'))).toMatchObject(
+  expect(JSON.parse(project.read('artifacts/explore/findings.json'))).toMatchObject(
     JSON.parse(project.read('stored/findings.json')),
   );
 });
