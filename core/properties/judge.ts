@@ -108,6 +108,8 @@ function wasIgnored(run: JudgedRun, { action, by, atMs }: TraceEvent<'action'>):
   // A page that has asked for something new on its account has taken it up.
   if (requests.some((one) => one.action === action && one.atMs < heldUntilMs && !one.stream && isNew(one)))
     return false;
+  // There may have been nothing to scroll yet.
+  if (by === 'scroll') return true;
   if (!before || !after) {
     const isEffect = (event: TraceEvent): boolean =>
       event.type === 'request' ||

@@ -9,7 +9,7 @@ import { isWithin } from '../../server/system/paths.js';
 import type { Runner } from '../playwright/pool.js';
 import { plural } from '../report/wording.js';
 import { passed } from '../search/experiment.js';
-import type { Test } from '../search/search.js';
+import type { Test } from '../search/progress.js';
 
 const REASONS: Record<Choice<Test>['why'], string> = {
   spec: 'the spec has changed',

@@ -24,7 +24,7 @@ export interface Original {
   title: string;
 }
 
-const INSTEAD = 'Commit the schedule, and run it with `npx holdframe prove --schedule`.';
+const INSTEAD = 'Commit the schedule, and run it with `holdframe prove --schedule`.';
 
 /** The spec's file with only this test and what it needs, under the schedule. Call it once the runs are over. */
 export function keptTest({ source: file, line, schedule, title }: Original): KeptTest | { why: string } {

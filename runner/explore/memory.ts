@@ -11,7 +11,8 @@ import { storeRun } from '../output/store-run.js';
 import type { Plan } from '../playwright/messages.js';
 import type { RunResult } from '../results.js';
 import type { Case, Pair } from '../search/cases.js';
-import type { Kept, Search } from '../search/search.js';
+import type { Kept } from '../search/progress.js';
+import type { Search } from '../search/search.js';
 import type { ExploreCall } from './call.js';
 
 /** A run whose files are in the memory's folder. */

@@ -1,7 +1,7 @@
 import type { Trial } from '../../fixtures/play/trial.js';
 import type { Spec } from '../playwright/messages.js';
 import type { Runner, Seen } from '../playwright/pool.js';
-import type { Test } from '../search/search.js';
+import type { Test } from '../search/progress.js';
 
 /** A runner that notes what each test costs, and which have failed with no fault. */
 export class Watched implements Runner {

@@ -4,48 +4,16 @@ import { eventsOf } from '../../core/trace/trace.js';
 import { hasDevTools } from '../../fixtures/browser/index.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
-import type { Spec } from '../playwright/messages.js';
 import type { Runner } from '../playwright/pool.js';
 import { begin, causeOf, RESET_HINT, writesElsewhere } from './begin.js';
-import { Cases, type Case } from './cases.js';
+import { Cases } from './cases.js';
 import { Experiment, passed, type Reading } from './experiment.js';
 import type { Aside, Findings } from './findings.js';
 import { Ledger } from './ledger.js';
 import { inOrder, type Single } from './order.js';
+import { halvesOf, isSameHold, partsOf } from './parts.js';
+import type { Kept, Listener, Test } from './progress.js';
 import type { Settings } from './settings.js';
-
-export interface Test {
-  spec: Spec;
-  /** What a schedule calls it. */
-  title: string;
-  /** Set once it has passed with no fault. */
-  experiment?: Experiment;
-  /** Why it is not searched, or no further. */
-  skipped?: string;
-  /** That reason for a program, where it is not a failure of the test. */
-  code?: string;
-  /** The spec itself says to skip it. */
-  marked?: boolean;
-  /** It has had its first pass. */
-  done?: boolean;
-}
-
-/** What a search keeps for the next call. */
-export interface Kept {
-  /** The digests of the batches that need no trying again. */
-  settled: Set<string>;
-  cases: Case<unknown>[];
-  /** For each test, the groups that have differed from run to run before it did anything. */
-  noisy: Record<string, string[]>;
-}
-
-/** What a search tells as it goes. */
-export interface Listener {
-  began?(test: Test): void;
-  /** It has made a run, or begun to look into one. */
-  moved?(test: Test, doing?: string): void;
-  found?(found: Case): void;
-}
 
 /** Ends all work on a test from wherever it is. */
 class Stop extends Error {}
@@ -307,23 +275,4 @@ export class Search {
       if (settings.first && cases.found.some((found) => !cases.isAccepted(found))) this.stopped ??= 'first';
     }
   }
-}
-
-function isSameHold(a: Step, b: Step): boolean {
-  return (
-    a.ahead !== undefined &&
-    b.ahead !== undefined &&
-    a.afterAction === b.afterAction &&
-    a.kind === b.kind &&
-    a.at === b.at
-  );
-}
-
-function partsOf(batch: Batch): Batch[] {
-  return batch.steps.map((step, index) => ({ ...batch, steps: [step], sort: digest([batch.sort, index]) }));
-}
-
-function halvesOf(batch: Batch): Batch[] {
-  const half = batch.steps.length >> 1;
-  return [batch.steps.slice(0, half), batch.steps.slice(half)].map((steps) => ({ ...batch, steps }));
 }

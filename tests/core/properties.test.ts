@@ -234,6 +234,12 @@ describe('an early action', () => {
     );
   });
 
+  test('that is a scroll counts only if the page asks for something', () => {
+    const scrolled = () => new Run('Start').act().fault(EARLY).act('scroll', { early: true });
+    expect(verdict(scrolled().show('Top').end(), calm)).toEqual([]);
+    expect(verdict(scrolled().ask('GET', '/more').show('Top').end(), calm)).toContain('ending missing Printing');
+  });
+
   test('may be refused with a notice, and may not sign the user out', () => {
     const refused = (status: number) => early().ask('POST', '/x', { status }).show(line('Nein')).end();
     expect(verdict(refused(409), calm)).toEqual([]);
