@@ -37,7 +37,10 @@ export async function firstPass(rounds: number): Promise<void> {
   const cwd = process.env.SUITE ?? 'bench/explore/demo';
   const project = process.env.SUITE ? [] : ['--project=desktop'];
   const plain = (): Promise<unknown> =>
-    execa('playwright', ['test', '--reporter=dot', ...project], { cwd, preferLocal: true });
+    process.env.SUITE
+      ? execa('playwright', ['test', '--reporter=dot'], { cwd, preferLocal: true })
+      : // The demo has no `webServer`, so its suite needs holdframe to start it.
+        execa('node', ['bench/untouched/under-holdframe.js', `${cwd}/playwright.config.ts`, 'desktop']);
   await plain();
   const { time } = await interleave(['explore', 'plain'], rounds, async (name) => ({
     time: await seconds(name === 'plain' ? plain : () => holdframe([...EXPLORE, ...project], [0, 1], { cwd })),

@@ -2,9 +2,10 @@
 import { randomUUID } from 'node:crypto';
 import { runPlaywright } from '../../dist/runner/playwright/run.js';
 
+const [config = 'bench/untouched/playwright.config.ts', project] = process.argv.slice(2);
 const { errors } = await runPlaywright({
   invocation: { id: randomUUID(), command: 'explore', side: 'after' },
-  selection: { filters: [], config: 'bench/untouched/playwright.config.ts' },
+  selection: { filters: [], config, projects: project && [project] },
   repeat: 1,
   signal: new AbortController().signal,
   onOutput: (text) => process.stdout.write(text),
