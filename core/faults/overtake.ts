@@ -35,11 +35,11 @@ export const overtake: Fault = {
     const isSentAgain = ({ at }: Point): boolean =>
       all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));
     const sent = all.filter((one) => one.action === ahead.at(-1)!.action && one.request.ofPage);
-    const onlyReads = sent.length > 0 && !sent.some(({ write }) => write);
-    // A write may reach its server after the next one to that address, or after a read, unless the user is told to wait.
+    const loads = sent.some(({ request }) => request.resource === 'document') && !sent.some(({ write }) => write);
+    // A write may reach its server after the next one to that address, or after the next page is made, unless the user is told to wait.
     // Writes to two addresses may rightly have another result in the other order. A subscription may miss an action.
     const isRaced = (one: Point): boolean =>
-      one.write ? isSentAgain(one) || (onlyReads && !showsWork(turn, one)) : one.request.stream === 'lasting';
+      one.write ? isSentAgain(one) || (loads && !showsWork(turn, one)) : one.request.stream === 'lasting';
     const requests = points.filter((one) => one.kind === 'request' && isData(one) && isRaced(one));
     const groups = [
       ...waves,

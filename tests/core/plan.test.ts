@@ -112,7 +112,7 @@ test.for([
   expect(splitOffsets(Buffer.from(text))).toEqual(offsets);
 });
 
-test('a write is overtaken by a read, unless the page tells its user to wait, and never by a write elsewhere', () => {
+test('a write is overtaken by the next page, unless the page tells its user to wait, and never by a write elsewhere', () => {
   const isHeld = (method: string, ...meanwhile: string[]) => {
     const run = new Run()
       .act()
@@ -120,7 +120,9 @@ test('a write is overtaken by a read, unless the page tells its user to wait, an
       .show(...meanwhile)
       .wait(300)
       .show('Total');
-    return plan(run.act().ask(method, '/checkout').end(), 'overtake').map(named).includes('2 overtake request /cart');
+    return plan(run.act().ask(method, '/checkout', { resource: 'document' }).end(), 'overtake')
+      .map(named)
+      .includes('2 overtake request /cart');
   };
   expect([isHeld('GET'), isHeld('GET', 'Saving'), isHeld('POST')]).toEqual([true, false, false]);
 });
