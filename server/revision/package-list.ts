@@ -9,14 +9,15 @@ export const CACHES = /^\.(cache|tmp|git|astro|nitro|vite.*|federation|mf)$/;
 /** One thing in a package folder: a folder, a file with a stamp that changes with it, or a link with its absolute target. */
 export type Item = [file: string, kind: 'folder' | 'file' | 'link', stamp: string];
 
-/** Calls `visit` on all under `top` but its caches, parents first. */
+/** Calls `visit` on all under `top` but its caches, parents first. It may remove what it visits. */
 export function walk(top: string, visit: (file: string, stats: Stats) => void): void {
   const pending = existsSync(top) ? readdirSync(top).filter((name) => !CACHES.test(name)) : [];
   for (const file of pending) {
     const stats = lstatSync(`${top}/${file}`, { throwIfNoEntry: false });
     if (!stats) continue;
     visit(file, stats);
-    if (stats.isDirectory()) for (const name of readdirSync(`${top}/${file}`)) pending.push(`${file}/${name}`);
+    if (!stats.isDirectory() || !existsSync(`${top}/${file}`)) continue;
+    for (const name of readdirSync(`${top}/${file}`)) pending.push(`${file}/${name}`);
   }
 }
 

@@ -67,6 +67,7 @@ describe("a copy's packages", () => {
     const inode = statSync(join(first.cwd, 'node_modules/lib/big.js')).ino;
     writeFileSync(join(first.cwd, LIB), 'bad');
     writeFileSync(join(first.cwd, 'node_modules/lib/added.js'), '');
+    mkdirSync(join(first.cwd, 'node_modules/removed/since'), { recursive: true });
     rmSync(join(first.cwd, 'node_modules/lib/gone.js'));
 
     const second = await run.side('main');
