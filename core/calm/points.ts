@@ -16,6 +16,8 @@ export interface Point {
   wave: number;
   /** It is the first or last of its name on its stream, in this action. */
   edge: boolean;
+  /** The page has read this before, and does so again and again by itself. */
+  polled?: boolean;
   /** Where it is among all frames of its stream, if that stands for a part of the stream. */
   stage?: 'start' | 'midway' | 'end';
   /** It has a character of several bytes. */
@@ -92,12 +94,14 @@ export function pointsOf(trace: Trace, name: (at: Place) => Place, polls: Poll[]
       if (resource === 'data' && ofPage && !stream) answeredMs = Math.min(answeredMs, doneMs);
       waves.set(request, wave);
       // The clock decides which turn of a poll an ordinal hits, so only its first is a point.
-      const isTurn = polled.has(streamOf(at)) && asked.has(streamOf(at)) && isUnasked(trace, request);
-      asked.add(streamOf(at));
       const nth = same.indexOf(request) + 1;
+      const again = polled.has(streamOf(at)) && asked.has(streamOf(at));
+      const isTurn = again && (nth > 1 || isUnasked(trace, request));
+      asked.add(streamOf(at));
       const edge = nth === 1 || nth === same.length;
       if (isTurn || request.beacon || (!edge && nth > 4)) return [];
-      const point = { at: { ...at, nth }, action, atMs, request, write: at.method !== 'GET', wave, edge };
+      const write = at.method !== 'GET';
+      const point = { at: { ...at, nth }, action, atMs, request, write, wave, edge, polled: again && !write };
       return (request.status === undefined ? ['request'] : ['request', 'response']).map(
         (kind) => ({ ...point, kind }) as Point,
       );

@@ -1,5 +1,6 @@
 import type { Point } from '../calm/points.js';
 import { KINDS, UNTIL } from '../trace/step.js';
+import { groupBy } from '../trace/trace.js';
 import { isData, outlasting, together, type Fault, type Try, type Turn } from './fault.js';
 
 /** A hold outlasts the timers of the page up to this, so a quicker poll overtakes any. */
@@ -17,7 +18,7 @@ export const delay: Fault = {
 
   // Holds end in reverse, so one run puts every two of its deliveries in the other order.
   plan(turn) {
-    const { points, action } = turn;
+    const { points, action, midStream, polls, all } = turn;
     // Nothing is left of the page that a test navigates away from.
     const isLate = (point: Point): boolean =>
       isData(point) || (point.request.resource === 'document' && action?.by !== 'navigation');
@@ -34,14 +35,23 @@ export const delay: Fault = {
     const loose = scripts.filter(
       ({ atMs }) => atMs < Math.min(...scripts.map(({ request }) => request.endMs ?? Infinity)) + TOGETHER_MS,
     );
+    const sources = points.filter(({ kind, request }) => kind === 'response' && !request.ofPage);
+    // With nothing else on its way, the server cannot tell a late request from a late answer.
+    const isAlone =
+      polls.length === 0 &&
+      new Set(points.map(({ request }) => request)).size === 1 &&
+      answers.length > 0 &&
+      !all.some(({ request }) => request.stream);
+    // Reads of a later wave are held in their turn anyway.
+    const hasRival = reads.some(({ wave }) => answers.some((one) => !reads.includes(one) && one.wave >= wave));
+    const waves = midStream ? [...groupBy(answers, ({ wave }) => wave).values()] : [answers];
     return outlasting(turn, [
-      ...together(lasts),
-      ...together(requests),
-      ...together(answers),
-      // What a write sets off may itself be late, while all else goes on.
-      ...(reads.length < answers.length ? together(reads) : []),
+      ...together([...sources, ...lasts]),
+      ...together(isAlone ? [] : requests),
+      ...waves.flatMap((wave) => together(wave)),
+      // A read may itself be late, while all else goes on.
+      ...together(hasRival && !midStream ? reads : []),
       ...together(edges.slice(0, MOST_AT_ONCE)),
-      ...together(points.filter(({ kind, request }) => kind === 'response' && !request.ofPage)),
       ...together(loose.length > 1 ? loose.slice(0, MOST_AT_ONCE) : []),
       ...withPolls(turn, requests),
     ]);

@@ -39,6 +39,8 @@ export interface Turn {
   /** The actions after it. */
   later: TraceEvent<'action'>[];
   points: Point[];
+  /** The test makes this action while a stream is in flow. A hold outlasts that stream. */
+  midStream: boolean;
   /** Those of all turns. */
   all: Point[];
   polls: Poll[];
@@ -70,6 +72,8 @@ export interface Fault {
   atOnce?: boolean;
   /** Of an action's holds, the last to begin is the first to end. */
   endsInReverse?: boolean;
+  /** It changes no order, so it can share an action with plain holds of other deliveries. */
+  keepsOrder?: boolean;
   needsDevTools?: boolean;
   plan(turn: Turn): Try[];
   /** Its sentence. `told` is what the user did. */

@@ -1,7 +1,7 @@
 import type { Point } from '../calm/points.js';
 import type { Exit } from '../trace/step.js';
 import { withoutIds } from '../trace/text.js';
-import { eventsOf, type Link } from '../trace/trace.js';
+import { eventsOf, type Fact, type Link } from '../trace/trace.js';
 import { isData, stepAt, type Fault, type Turn } from './fault.js';
 
 /** How many of the suite's controls are tried in the middle of one stream. */
@@ -17,18 +17,19 @@ export const leave: Fault = {
   plan(turn) {
     const { action, points, trace } = turn;
     if (!action || action.by === 'request') return [];
-    const answers = points.filter((one) => one.kind === 'response' && isData(one) && !one.request.stream);
+    const answers = points.filter(
+      (one) => one.kind === 'response' && isData(one) && !one.request.stream && !one.polled,
+    );
     const flowing = points.filter((one) => one.stage === 'midway' && isData(one) && one.at.from !== 'client');
-    const hasHistory = ({ kind, atMs, request }: Point): boolean => {
-      const heldMs = kind === 'frame' ? atMs : (request.endMs ?? Infinity);
-      const pages = eventsOf(trace, 'change').flatMap((one) => (one.atMs < heldMs ? one.came : []));
+    const hasHistory = (held: Point): boolean => {
+      const pages = eventsOf(trace, 'change').flatMap((one) => (one.atMs < heldMsOf(held) ? one.came : []));
       return new Set(pages.filter((fact) => fact.kind === 'url').map(({ text }) => text)).size > 1;
     };
-    const [link, controls] = [linkOf(turn), controlsOf(turn)];
+    const link = linkOf(turn);
     const exits = (held: Point, most: number): Exit[] => [
       ...(link ? [{ link }] : []),
       ...(hasHistory(held) && action.by !== 'navigation' ? [{ back: true as const }] : []),
-      ...controls.slice(0, most),
+      ...controlsOf(turn, held, link !== undefined).slice(0, most),
     ];
     const tries = (held: Point | undefined, most: number): ReturnType<Fault['plan']> =>
       held ? exits(held, most).map((by) => ({ steps: [{ ...stepAt(held), by }], through: Infinity })) : [];
@@ -78,16 +79,31 @@ function linkOf({ action, later, trace, suite }: Turn): string | undefined {
   return best && (best.path !== action!.page || followed) && best !== followed ? best.path : undefined;
 }
 
-/** Controls that other steps of the suite click, and that the page shows in this turn. The next one is `overtake`'s. */
-function controlsOf({ action, later, trace, suite }: Turn): Exit[] {
+function heldMsOf({ kind, atMs, request }: Point): number {
+  return kind === 'frame' ? atMs : (request.endMs ?? Infinity);
+}
+
+/**
+ * Controls that other steps of the suite click, and that the page offers in this turn. The next one is `overtake`'s, and
+ * one link stands for all.
+ */
+function controlsOf({ action, later, trace, suite }: Turn, held: Point, hasLink: boolean): Exit[] {
+  const changes = eventsOf(trace, 'change');
   const facts = [
     ...eventsOf(trace, 'view').flatMap((view) => (view.moment === action!.action ? view.facts : [])),
-    ...eventsOf(trace, 'change').flatMap((change) => (change.action === action!.action ? change.came : [])),
+    ...changes.flatMap((change) => (change.action === action!.action ? change.came : [])),
   ];
   const shown = new Set(facts.map(({ text }) => text.toLowerCase()));
+  const isDisabled = (name: string): boolean => {
+    const isIt = ({ kind, text, of }: Fact): boolean =>
+      kind === 'state' && text === 'disabled' && of?.toLowerCase() === name;
+    const last = changes.findLast(({ atMs, came, gone }) => atMs < heldMsOf(held) && [...came, ...gone].some(isIt));
+    return last !== undefined && last.came.some(isIt);
+  };
   const done = new Set([action!.selector, later[0]?.selector]);
   return suite.flatMap(({ by, selector, name = '' }) => {
-    if (by !== 'click' || !selector || done.has(selector) || !shown.has(name.toLowerCase())) return [];
+    const isOffered = by === 'click' && shown.has(name.toLowerCase()) && !isDisabled(name.toLowerCase());
+    if (!isOffered || !selector || done.has(selector) || (hasLink && selector.includes('role=link'))) return [];
     done.add(selector);
     return { control: selector, name };
   });

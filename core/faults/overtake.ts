@@ -25,13 +25,19 @@ export const overtake: Fault = {
         ...one,
         through: actions.at(-1)!.action,
       }));
-    const answers = points.filter((point) => point.kind === 'response' && isData(point));
+    // `delay` holds a turn of a poll across the next action.
+    const answers = points.filter((point) => point.kind === 'response' && isData(point) && !point.polled);
     const waves = [...groupBy(answers, ({ wave }) => wave).values()];
     // Any one of a page's bundles keeps it from starting.
     const scripts = points.filter(({ kind, request }) => kind === 'response' && request.resource === 'script');
     const isBare = points.findLast(({ request }) => request.resource === 'document')?.request.isBare;
     const bundle = scripts.sort((a, b) => b.request.size - a.request.size).slice(0, isBare ? 0 : 1);
-    const frames = points.filter(({ kind, at, request }) => kind === 'frame' && at.from !== 'client' && request.ofPage);
+    // A test that acts in the middle of a stream has overtaken all but its start already.
+    const isOvertaken = ({ stage, request: { stream, endMs = 0 } }: Point): boolean =>
+      stage !== 'start' && stream === 'finite' && endMs > next.atMs;
+    const frames = points.filter(
+      (one) => one.kind === 'frame' && one.at.from !== 'client' && one.request.ofPage && !isOvertaken(one),
+    );
     const isSentAgain = ({ at }: Point): boolean =>
       all.some((one) => one.action === ahead.at(-1)!.action && streamOf(one.at) === streamOf(at));
     const sent = all.filter((one) => one.action === ahead.at(-1)!.action && one.request.ofPage);
@@ -41,29 +47,33 @@ export const overtake: Fault = {
     const isRaced = (one: Point): boolean =>
       one.write ? isSentAgain(one) || (loads && !showsWork(turn, one)) : one.request.stream === 'lasting';
     const requests = points.filter((one) => one.kind === 'request' && isData(one) && isRaced(one));
+    const sources = points.filter(
+      ({ kind, request, stage }) => !request.ofPage && (kind === 'response' ? !request.stream : stage === 'midway'),
+    );
     const groups = [
       ...waves,
       bundle,
       requests,
       ...(['start', 'midway', 'end'] as const).map((when) => frames.filter(({ stage }) => stage === when)),
-      points.filter(
-        ({ kind, request, stage }) => !request.ofPage && (kind === 'response' ? !request.stream : stage === 'midway'),
-      ),
+      sources,
     ];
     // What is typed early may be wiped, whether or not it is sent early too.
     const typing = next.by === 'typing' && ahead.length > 1 ? [...waves, bundle] : [];
     // Or it arrives in its order, but while the next action waits for its own answer.
-    const awaited = all.find((one) => one.action === ahead.at(-1)!.action && one.kind === 'response' && isData(one));
-    const meanwhile = ({ steps, through }: Try): Try => ({
-      steps: [...steps, { ...stepAt(awaited!), action: 'delay', afterAction: through }],
-      through,
-    });
-    const crossing = awaited ? [waves[0] ?? [], frames.filter(({ stage }) => stage === 'end')] : [];
+    const awaited = sent.find((one) => one.kind === 'response' && isData(one) && !one.polled);
+    const crossing = [waves[0] ?? [], frames.filter(({ stage }) => stage === 'end')];
+    // A server's work may outlive what the user does to end it, and meet the next work of its kind.
+    const source = sources.find(({ kind }) => kind === 'response') ?? sources[0];
+    const later = all.filter((one) => one.action > next.action && !one.request.ofPage);
+    const nextWork = later.find(({ stage }) => stage === 'midway') ?? later.find(({ kind }) => kind === 'response');
+    const further = reachOf(turn).filter(({ action }) => action <= (nextWork?.action ?? 0));
+    const meetsIt = source && further.length > ahead.length && further.at(-1)!.action === nextWork!.action;
     return [
       ...pausesOf(turn),
       ...groups.flatMap((held) => tries(held)),
       ...typing.flatMap((held) => tries(held, [next])),
-      ...crossing.flatMap((held) => tries(held).map(meanwhile)),
+      ...(awaited ? crossing.flatMap((held) => whileHolding(awaited, tries(held))) : []),
+      ...(meetsIt ? whileHolding(nextWork!, tries([source], further)) : []),
     ];
   },
 
@@ -82,6 +92,11 @@ export const overtake: Fault = {
     await stage.goAhead();
   },
 };
+
+function whileHolding(point: Point, tries: Try[]): Try[] {
+  const hold = { ...stepAt(point), action: 'delay', afterAction: point.action };
+  return tries.map((one) => ({ ...one, steps: [...one.steps, { ...hold }] }));
+}
 
 /** Whether the page shows something for just as long as it waits for that answer. */
 function showsWork({ trace }: Turn, { action, request: { endMs = Infinity } }: Point): boolean {
@@ -105,13 +120,17 @@ function pausesOf({ action, points }: Turn): Try[] {
   return held.flatMap((point) => together(point ? [point] : [], { pauses: true }));
 }
 
-/** The next actions, up to the first that sends something. The test's own navigation would only drop what is held. */
-function aheadOf({ later, all }: Turn): TraceEvent<'action'>[] {
-  const ahead: TraceEvent<'action'>[] = [];
-  for (const action of later.slice(0, FURTHEST)) {
-    if (action.by === 'navigation') break;
-    ahead.push(action);
-    if (action.by === 'request' || all.some((point) => point.action === action.action && point.request.ofPage)) break;
-  }
-  return ahead;
+/** The actions that could come early. The test's own navigation would only drop what is held. */
+function reachOf({ later }: Turn): TraceEvent<'action'>[] {
+  const near = later.slice(0, FURTHEST);
+  const end = near.findIndex(({ by }) => by === 'navigation');
+  return end < 0 ? near : near.slice(0, end);
+}
+
+/** The next actions, up to the first that sends something. */
+function aheadOf(turn: Turn): TraceEvent<'action'>[] {
+  const reach = reachOf(turn);
+  const sends = ({ by, action }: TraceEvent<'action'>): boolean =>
+    by === 'request' || turn.all.some((point) => point.action === action && point.request.ofPage && !point.polled);
+  return reach.slice(0, reach.findIndex(sends) + 1 || undefined);
 }

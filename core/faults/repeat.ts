@@ -9,7 +9,9 @@ export const repeat: Fault = {
   plan({ action, points }) {
     if (!action || !['click', 'enter', 'scroll'].includes(action.by)) return [];
     // To follow a link twice only loads its page again.
-    const own = points.filter(({ request, write }) => request.ofPage && (request.resource === 'data' || write));
+    const own = points.filter(
+      ({ request, write, polled }) => request.ofPage && !polled && (request.resource === 'data' || write),
+    );
     const answers = own.filter(({ kind, request }) => kind === 'response' && request.stream !== 'lasting');
     const pushed = own.filter(({ kind, stage, at }) => kind === 'frame' && stage !== 'midway' && at.from !== 'client');
     const wasSent = own.some(({ at }) => at.from === 'client');

@@ -7,6 +7,7 @@ export const split: Fault = {
   summary: 'deliver in parts, divided inside each kind of character, line and line end',
   kinds: ['frame', 'response'],
   traits: () => ({}),
+  keepsOrder: true,
 
   // One reader parses all frames of a stream. A whole body is the browser's to parse, unless it has lines.
   plan({ points }) {

@@ -36,11 +36,19 @@ export function batchesOf(
   const polls = pollsIn(calm[0]!, name);
   const all = pointsOf(trace, name, polls);
   const actions = eventsOf(trace, 'action');
+  const restless = new Set(eventsOf(trace, 'view').flatMap((view) => (view.restless ? view.moment : [])));
+  // A subscription is still there after a hold.
+  const flows = eventsOf(trace, 'request').filter(({ stream }) => stream === 'finite');
   return [...groupBy(wanted ? all.filter(wanted) : all, ({ action }) => action)].flatMap(([from, points]) => {
+    const startMs = actions[from - 1]?.atMs ?? 0;
+    const flow = restless.has(from)
+      ? flows.find(({ atMs, endMs = 0 }) => atMs < startMs && startMs < endMs)
+      : undefined;
     const turn: Turn = {
       action: actions[from - 1],
       later: actions.slice(from),
       points,
+      midStream: flow !== undefined,
       all,
       polls,
       trace,
@@ -49,7 +57,8 @@ export function batchesOf(
     };
     // One delivery is another matter for each way in which the page goes about that action.
     const traffic = points.map(
-      ({ kind, at, request }) => kind === 'response' && [streamOf(at), Math.round(Math.log2(request.size + 1))],
+      ({ kind, at, request, polled }) =>
+        kind === 'response' && !polled && [streamOf(at), Math.round(Math.log2(request.size + 1))],
     );
     return faults.flatMap((action) =>
       FAULTS[action].plan(turn).map(({ steps: planned, through = from, rank }): Batch => {
@@ -60,25 +69,44 @@ export function batchesOf(
         // What a harsh fault has broken may show only in a later action.
         const last = isHarsh(action) ? Infinity : through === Infinity ? from : through;
         const done = actions.slice(Math.max(0, from - 2), last).map(({ key }) => key);
-        const anywhere = steps.map((step) => ({ ...step, afterAction: 0, beforeAction: 0 }));
+        const anywhere = steps.map(({ by, ...step }) => ({
+          ...step,
+          afterAction: 0,
+          beforeAction: 0,
+          by: by && ('link' in by ? 'link' : by),
+        }));
         const sort = JSON.stringify([
           anywhere,
           through === Infinity || [done, [...new Set(traffic.map(String))].sort()],
         ]);
-        return { steps, from, through, rank, sort };
+        // A hold in an earlier action would leave no stream to be in the middle of.
+        return { steps, from: flow?.action ?? from, through, rank, sort };
       }),
     );
   });
 }
 
-/** Takes the next run's batches out of `batches`: as many as fit, each in actions of its own. */
+/** Takes the next run's batches out of `batches`: as many as fit, each in actions of its own unless they mix. */
 export function takeRun(batches: Batch[]): Batch[] {
   const run: Batch[] = [];
   for (const batch of batches) {
-    if (run.every(({ from, through }) => batch.through < from || through < batch.from)) run.push(batch);
+    const fits = (other: Batch): boolean =>
+      batch.through < other.from || other.through < batch.from || mixes(batch, other) || mixes(other, batch);
+    if (run.every(fits)) run.push(batch);
   }
   for (const batch of run) batches.splice(batches.indexOf(batch), 1);
   return run.sort((a, b) => a.from - b.from);
+}
+
+/** The first changes no order, and the second only holds other deliveries of the same action. */
+function mixes(first: Batch, second: Batch): boolean {
+  const isBeside = (a: Step, b: Step): boolean =>
+    FAULTS[a.action].keepsOrder === true &&
+    FAULTS[b.action].endsInReverse === true &&
+    a.afterAction === b.afterAction &&
+    (a.kind !== b.kind || streamOf(a.at) !== streamOf(b.at));
+  const isOwn = ({ from, steps }: Batch): boolean => from === steps[0]?.afterAction;
+  return isOwn(first) && isOwn(second) && first.steps.every((a) => second.steps.every((b) => isBeside(a, b)));
 }
 
 /** Gives a step that was missed a wider address, if that run shows a part of it to be an id. Returns whether it did. */

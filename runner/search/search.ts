@@ -21,6 +21,10 @@ class Stop extends Error {}
 /** A batch that a person could not get past as a whole is tried in parts, if it has no more than this many. */
 const MOST_PARTS = 6;
 
+function cannotRestart(service: string): string {
+  return `The \`restart\` fault cannot stop '${service}', which runs at a \`url\`. Give it \`start\` and \`stop\` commands.`;
+}
+
 /** The runs of one call. Whatever stops it, its fields tell how far it got. */
 export class Search {
   readonly ledger = new Ledger();
@@ -64,16 +68,23 @@ export class Search {
   async run(): Promise<void> {
     const { tests, singles, settings } = this;
     const mild = settings.faults.filter((fault) => !isHarsh(fault));
-    await this.inTurn(tests, async (test) => {
-      if (await this.begin(test))
-        await this.pass(
+    const others = mild.filter((fault) => fault !== 'leave');
+    const begun: Promise<unknown>[] = [];
+    const passes = new Map<Test, Promise<unknown>>();
+    // Each test has two turns. `leave` needs the controls of the whole suite, and a test that is left halfway may not
+    // tidy up after itself.
+    await this.inTurn([...tests, ...tests], async (test) => {
+      if (!passes.has(test)) {
+        const beginning = this.begin(test);
+        begun.push(beginning);
+        passes.set(
           test,
-          mild.filter((fault) => fault !== 'leave'),
+          beginning.then(async (isFit) => isFit && (await this.pass(test, others))),
         );
-    });
-    // It needs the controls of the whole suite, and a test that is left halfway may not tidy up after itself.
-    await this.inTurn(tests, async (test) => {
-      if (!test.experiment) return;
+        return void (await passes.get(test));
+      }
+      await Promise.allSettled([...begun, passes.get(test)]);
+      if (!test.experiment || test.skipped !== undefined || this.stopped) return;
       await this.pass(
         test,
         mild.filter((fault) => fault === 'leave'),
@@ -123,9 +134,9 @@ export class Search {
 
   private planning({ spec, title, experiment }: Test, wanted: FaultName[]): Planning {
     const faults = wanted.filter((fault) => {
-      const cannotStop = fault === 'restart' && !experiment!.notes.restartable.includes('app');
+      const cannotStop = fault === 'restart' && experiment!.notes.restartable.length === 0;
       const reason = cannotStop
-        ? "The `restart` fault cannot stop 'app', which runs at a `url`. Give it `start` and `stop` commands."
+        ? cannotRestart('app')
         : FAULTS[fault].needsDevTools &&
           !hasDevTools(spec.browserName) &&
           `It needs DevTools, which ${spec.browserName} lacks.`;
@@ -141,6 +152,15 @@ export class Search {
     const { traces } = test.experiment!.calm;
     const all = batchesOf(traces[0]!, traces, this.planning(test, faults));
     return all.flatMap((batch) => {
+      const { action, service = 'app' } = batch.steps[0]!;
+      if (action === 'restart' && !test.experiment!.notes.restartable.includes(service)) {
+        this.leftOut.set(action, {
+          title: `the restart of ${service}`,
+          test: test.title,
+          reason: cannotRestart(service),
+        });
+        return [];
+      }
       const sort = digest([batch.sort, test.spec.project, test.spec.plain || test.spec.id]);
       if (this.claimed.has(sort)) return ((this.ledger.equivalent += batch.steps.length), []);
       this.claimed.add(sort);
@@ -157,11 +177,12 @@ export class Search {
     const all = [...batches];
     try {
       while (batches.length > 0) {
-        const { again, prevented } = await this.attempt(test, takeRun(batches));
-        // If a person cannot make the first of the next actions, it is no matter how many they would.
+        const { again, stopped } = await this.attempt(test, takeRun(batches), true);
+        // If a person gets only so far, it is no matter how much further they would.
+        const isCovered = (step: Step): boolean =>
+          stopped.some(([other, made]) => isSameHold(step, other) && made <= step.ahead!.length);
         const isMoot = ({ steps }: Batch): boolean =>
-          steps[0]!.ahead !== undefined &&
-          steps.every((step) => !step.ahead || prevented.some((other) => isSameHold(step, other)));
+          steps[0]!.ahead !== undefined && steps.every((step) => !step.ahead || isCovered(step));
         this.ledger.settle(batches.filter(isMoot).flatMap(({ steps }) => steps));
         batches.splice(0, Infinity, ...again, ...batches.filter((batch) => !isMoot(batch)));
       }
@@ -197,11 +218,12 @@ export class Search {
     }
   }
 
-  /** Makes one run. Returns the batches of which it said nothing. */
+  /** Makes one run. Returns the batches of which it said nothing, and how many actions a user made who could not make all. */
   private async attempt(
     test: Test,
     batches: Batch[],
-  ): Promise<{ reading: Reading; again: Batch[]; prevented: Step[] }> {
+    isFirstPass = false,
+  ): Promise<{ reading: Reading; again: Batch[]; stopped: [Step, number][] }> {
     const { ledger, settings, listener } = this;
     const experiment = test.experiment!;
     if (this.started++ >= settings.budget) this.stopped ??= 'budget';
@@ -234,14 +256,18 @@ export class Search {
         const isPrevented = batch.steps.every((step) => faults.find((one) => steps[one.step] === step)?.prevented);
         if (isPrevented && batch.steps.length > 1 && batch.steps.length <= MOST_PARTS) return partsOf(batch);
         const missed = batch.steps.filter((step) => !faults.some((one) => steps[one.step] === step));
-        const others = missed.filter((step) => renamed(step, trace, experiment.calm.traces));
+        // Another fault of the run may have kept it from coming.
+        const wasHindered = faults.some(({ step }) => steps[step]!.afterAction! <= batch.steps[0]!.afterAction!);
+        const mayComeAlone =
+          wasHindered && isFirstPass && batch.steps.every(({ action }) => action === batch.steps[0]!.action);
+        const others = missed.filter((step) => renamed(step, trace, experiment.calm.traces) || mayComeAlone);
         ledger.conclude(
           test.title,
           batch.steps.filter((step) => !others.includes(step)),
           reading,
           steps,
         );
-        return { ...batch, steps: others };
+        return { ...batch, steps: others, from: mayComeAlone ? 0 : batch.from };
       });
     }
     // A test may fail from now on, before any fault, because of what these runs have left behind.
@@ -250,8 +276,12 @@ export class Search {
       test.skipped = `It passed with no fault at first, and then no more. ${RESET_HINT}\n${causeOf(experiment.trouble)}`;
       throw new Stop();
     }
-    const prevented = faults.flatMap((fault) => (fault.prevented && fault.atMs < untilMs ? steps[fault.step]! : []));
-    return { reading, prevented, again: again.filter((batch) => batch.steps.length > 0) };
+    const stopped = faults.flatMap(({ step: index, atMs, releasedMs }): [Step, number][] => {
+      const step = steps[index]!;
+      const made = eventsOf(trace, 'action').filter((one) => one.action > step.afterAction! && one.atMs < releasedMs);
+      return atMs < untilMs && made.length < (step.ahead?.length ?? 0) ? [[step, made.length]] : [];
+    });
+    return { reading, stopped, again: again.filter((batch) => batch.steps.length > 0) };
   }
 
   private async examine(test: Test, run: number, steps: Step[], reading: Reading, likeliest: Step[]): Promise<Step[]> {
