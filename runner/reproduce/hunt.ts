@@ -5,6 +5,7 @@ import { movedIn, orderOf, type Moved, type Order } from '../../core/flaky/order
 import { Orders, SLOWEST_MS } from '../../core/flaky/orders.js';
 import { lineOf } from '../../core/flaky/written.js';
 import { eventsOf } from '../../core/trace/trace.js';
+import type { Trial } from '../../fixtures/play/trial.js';
 import { plural } from '../report/wording.js';
 import { CONFIRMATIONS } from '../search/confirm.js';
 import type { Run, Runs } from './runs.js';
@@ -108,8 +109,8 @@ export class Hunt {
     return movedIn(order, orderOf(trace, written), namerOf(this.passing.map((run) => run.trace)));
   }
 
-  private async run(steps: Step[], line: string | undefined, recorded?: boolean): Promise<Run> {
-    const run = await this.runs.run(steps, { recorded });
+  private async run(steps: Step[], line: string | undefined, more?: Partial<Trial>): Promise<Run> {
+    const run = await this.runs.run(steps, more);
     this.onRun(steps, run, run.line !== undefined && run.line === (line ?? run.line));
     return run;
   }
@@ -120,7 +121,7 @@ export class Hunt {
     for (let size = Math.ceil(all.length / 2); ; size = Math.ceil(size / 2)) {
       for (let start = 0; start < steps.length && size < steps.length;) {
         const fewer = steps.toSpliced(start, size);
-        if ((await this.run(fewer, line)).line === line) steps = fewer;
+        if ((await this.run(fewer, line, { endsEarly: true })).line === line) steps = fewer;
         else start += size;
       }
       if (size === 1) return steps;
@@ -137,7 +138,8 @@ export class Hunt {
         ),
       );
     while (failing.length < MOST_CONFIRMATIONS) {
-      const run = await this.run(steps, line, failing.length === 0);
+      // One run shows that the test's whole time-out does not help.
+      const run = await this.run(steps, line, failing.length === 0 ? { recorded: true } : { endsEarly: true });
       if (run.line !== line || run.record.outcome !== 'check-failed') return undefined;
       if (failing.push(run) < CONFIRMATIONS) continue;
       do await runs.run([], { recorded: failing.length === CONFIRMATIONS });
