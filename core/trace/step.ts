@@ -29,8 +29,11 @@ export const UNTIL: Until = { quietMs: 500, maxMs: 3000 };
 /** How the user leaves: by going Back, by a link to this path, or by the control with this selector. */
 export type Exit = { back: true } | { link: string } | { control: string; name: string };
 
-/** Who `mistypes` takes back a letter too many. Who `moves-on` leaves the field. The `keyboard` repeats a click by Enter. */
-export type Habit = 'mistypes' | 'moves-on' | 'keyboard';
+/**
+ * Who `mistypes` takes back a letter too many. Who `moves-on` leaves the field. The `keyboard` repeats a click by Enter. Who
+ * `returns` follows a link back to the page that they left.
+ */
+export type Habit = 'mistypes' | 'moves-on' | 'keyboard' | 'returns';
 
 /** One fault at one delivery. */
 export interface StepOf<Action extends string = string> {

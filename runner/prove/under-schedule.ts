@@ -23,6 +23,7 @@ const HABITS = {
   mistypes: ', where the user takes back a letter too many',
   'moves-on': ', where the user types on and leaves the field',
   keyboard: ', where the user presses Enter the second time',
+  returns: ', where the user comes back',
 };
 
 /** One spec's proof. Call `before`, and then `after` with the other revision's runner. */
@@ -96,7 +97,7 @@ export class ScheduleProof {
     const tries = [first, ...(passed(first.seen) ? await Promise.all([...others, ...habits].map(holdLong)) : [])];
     let tried = 0;
     for (const { steps, seen } of tries) {
-      const words = `${stepsInWords(steps)}${HABITS[steps[0]!.habit ?? 'none']}, for longer than the page's own timers`;
+      const words = `${stepsInWords(steps, seen.notes?.trace)}${HABITS[steps[0]!.habit ?? 'none']}, for longer than the page's own timers`;
       if (seen.record.outcome === 'check-failed') {
         const shown = await this.once(experiment, steps, { long: true, recorded: true });
         return noted(

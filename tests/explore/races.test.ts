@@ -63,6 +63,7 @@ describe('`prove --schedule`', () => {
     ['searches', 'asks later', 'not-fixed', /Hartley/],
     ['searches', 'goes by the clock', 'not-fixed', /not its neighbour.*longer than the page's own timers/],
     ['searches', 'filters the answer', 'not-fixed', /not its neighbour.*takes back a letter too many/],
+    ['saves', 'checks the address', 'not-fixed', /not its neighbour.*comes back/],
     ['books', 'ignores the mouse', 'not-fixed', /not its neighbour.*presses Enter/],
     ['books', 'hides doubles', 'not-fixed', /The server carried out POST \/bookings twice/],
     ['pays', 'counts its tries', 'not-fixed', /is carried out once/],

@@ -5,8 +5,9 @@ const PAGES = {
   '/book': `<form method=post action=/bookings><input name=what aria-label=What><button>Book</button></form>
     <script>const button = document.querySelector('button');
     document.forms[0].onsubmit = () => { button.disabled = honest; if (fix === 'ignores the mouse') button.style.pointerEvents = 'none'; }</script>`,
-  '/save': `<nav><a href=#home>Home</a></nav><button id=b>Save</button><script>
-    b.onclick = async () => { b.remove(); await fetch('/saved', { method: 'PUT' }); if (!honest || !location.hash) location.hash = 'done'; }</script>`,
+  '/save': `<nav><a href=#home>Home</a> <a href=#>Form</a></nav><button id=b>Save</button><script>
+    let left; onhashchange = () => (left = honest);
+    b.onclick = async () => { b.remove(); await fetch('/saved', { method: 'PUT' }); if (fix === 'checks the address' ? !location.hash : !left) location.hash = 'done'; }</script>`,
   '/join': `<label>Name <input id=who></label><button id=b disabled>Join</button><h2 id=h></h2><script type=module src=/join.js></script>`,
   '/search': `<input id=q aria-label=Place><ol id=hits></ol><script>
     q.oninput = async () => {
