@@ -80,6 +80,7 @@ export function pointsOf(trace: Trace, name: (at: Place) => Place, polls: Poll[]
   const endMs = eventsOf(trace, 'view').find(({ moment }) => moment === 'end')?.atMs ?? Infinity;
   const requests = eventsOf(trace, 'request').filter(({ action, atMs }) => action >= start && atMs < endMs);
   const polled = new Set(polls.map(({ at }) => streamOf(at)));
+  const carriers = new Set(eventsOf(trace, 'frames').map(({ cause }) => cause));
   const asked = new Set<string>();
   const waves = new Map<Request, number>();
 
@@ -99,7 +100,9 @@ export function pointsOf(trace: Trace, name: (at: Place) => Place, polls: Poll[]
       const isTurn = again && (nth > 1 || isUnasked(trace, request));
       asked.add(streamOf(at));
       const edge = nth === 1 || nth === same.length;
-      if (isTurn || request.beacon || (!edge && nth > 4)) return [];
+      // Where answers only carry frames, as a long poll's do, those are the points.
+      const isCarrier = nth > 1 && !stream && carriers.has(request.id);
+      if (isTurn || isCarrier || request.beacon || (!edge && nth > 4)) return [];
       const write = at.method !== 'GET';
       const point = { at: { ...at, nth }, action, atMs, request, write, wave, edge, polled: again && !write };
       return (request.status === undefined ? ['request'] : ['request', 'response']).map(

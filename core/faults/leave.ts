@@ -2,7 +2,7 @@ import type { Point } from '../calm/points.js';
 import type { Exit } from '../trace/step.js';
 import { withoutIds } from '../trace/text.js';
 import { eventsOf, type Fact, type Link } from '../trace/trace.js';
-import { isData, stepAt, type Fault, type Turn } from './fault.js';
+import { isData, stepAt, type Fault, type Stage, type Turn } from './fault.js';
 
 /** How many of the suite's controls are tried in the middle of one stream. */
 const CONTROLS = 3;
@@ -41,12 +41,14 @@ export const leave: Fault = {
   inWords: (delivery, _, told = 'left') => `the user ${told} before ${delivery} had arrived`,
 
   async play(stage) {
+    const { habit } = stage.step;
     await stage.quiet('brief');
-    await (
-      await stage.wayOut()
-    )();
+    if (habit === 'twice') await stage.actAgain();
+    const take = await stage.wayOut();
+    await take();
     await stage.quiet();
     await stage.release();
+    if (habit === 'redoes') await redo(stage);
   },
 
   async calmly(stage) {
@@ -55,8 +57,14 @@ export const leave: Fault = {
     await stage.release();
     await stage.quiet();
     await take();
+    if (stage.step.habit === 'redoes') await redo(stage);
   },
 };
+
+async function redo(stage: Stage): Promise<void> {
+  await stage.quiet();
+  await stage.actAgain();
+}
 
 /** A link like the one that was just followed, else one to a page that the suite visits, else the first. */
 function linkOf({ action, later, trace, suite }: Turn): string | undefined {

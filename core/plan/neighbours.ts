@@ -1,9 +1,8 @@
 // A schedule is one way into a race. A change can dodge that one way and keep the bug.
 import { namerOf, pointsOf, pollsIn, type Point } from '../calm/points.js';
 import type { Step } from '../faults/index.js';
-import { streamOf, UNTIL, type Place } from '../trace/step.js';
+import { streamOf, type Place } from '../trace/step.js';
 import { eventsOf, type Trace } from '../trace/trace.js';
-import { batchesOf } from './tries.js';
 
 /**
  * The schedule with its first step at each like delivery of that step's action, as the revision of `calm` has them.
@@ -39,31 +38,6 @@ export function neighboursOf(steps: Step[], played: Trace, calm: Trace[]): { ste
   // It may also have moved to another action.
   const like = [...own.filter(isLike), ...(renamed ? ofKind.filter(isSame) : [])];
   return { steps: like.map(({ at, action: afterAction }) => [{ ...step, at, afterAction }, ...others]), renamed };
-}
-
-/** The schedule as users with other habits would play it. A change may only shut out the test's own. */
-export function habitsOf([step, ...others]: Step[], calm: Trace): Step[][] {
-  const { by, typed = '' } = eventsOf(calm, 'action')[(step?.afterAction ?? 0) - 1] ?? {};
-  if (step?.action === 'repeat' && by === 'click') return [[{ ...step, habit: 'keyboard' }, ...others]];
-  if (step?.by) {
-    const planning = {
-      faults: ['leave' as const],
-      quietMs: UNTIL.quietMs,
-      suite: eventsOf(calm, 'action'),
-      minds: false,
-    };
-    const planned = batchesOf(calm, [calm], planning).flatMap(({ steps }) => steps);
-    const exits = planned.flatMap((one) => (one.afterAction === step.afterAction ? one.by! : []));
-    const other = new Map(exits.map((exit) => [Object.keys(exit)[0], exit]));
-    other.delete(Object.keys(step.by)[0]);
-    return [{ habit: 'returns' as const }, ...[...other.values()].map((exit) => ({ by: exit }))].map((way) => [
-      { ...step, ...way },
-      ...others,
-    ]);
-  }
-  const isTyping = step?.action === 'overtake' && by === 'typing' && typed.length > 1 && step.kind !== 'frame';
-  const habits = isTyping ? (['mistypes', 'moves-on'] as const) : [];
-  return habits.map((habit) => [{ ...step!, ahead: undefined, pauses: true, habit }, ...others]);
 }
 
 /** A schedule that was written by hand may leave out the method, and have wildcards. */

@@ -26,14 +26,19 @@ export interface Until {
 /** With 250 ms, a real app's race was missed. */
 export const UNTIL: Until = { quietMs: 500, maxMs: 3000 };
 
-/** How the user leaves: by going Back, by a link to this path, or by the control with this selector. */
-export type Exit = { back: true } | { link: string } | { control: string; name: string };
+/** How the user leaves: by going Back, by a link to this path, or by the control with this selector. Only a proof presses a key. */
+export type Exit = { back: true } | { link: string } | { control: string; name: string } | { key: string };
 
-/**
- * Who `mistypes` takes back a letter too many. Who `moves-on` leaves the field. The `keyboard` repeats a click by Enter. Who
- * `returns` follows a link back to the page that they left.
- */
-export type Habit = 'mistypes' | 'moves-on' | 'keyboard' | 'returns';
+/** Other ways in which users go about a fault, in words. */
+export const HABITS = {
+  mistypes: 'takes back a letter too many',
+  'moves-on': 'types on and leaves the field',
+  keyboard: 'presses Enter the second time',
+  twice: 'has asked twice',
+  returns: 'comes back',
+  redoes: 'later asks again',
+};
+export type Habit = keyof typeof HABITS;
 
 /** One fault at one delivery. */
 export interface StepOf<Action extends string = string> {

@@ -2,11 +2,12 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Calm } from '../../core/calm/usual.js';
 import { isHarsh, stepsInWords, type Step } from '../../core/faults/index.js';
-import { habitsOf, neighboursOf } from '../../core/plan/neighbours.js';
+import { neighboursOf } from '../../core/plan/neighbours.js';
+import { habitsOf } from '../../core/plan/habits.js';
 import { whatIsLost } from '../../core/properties/gives-as-much.js';
 import { ORACLES } from '../../core/properties/violation.js';
 import type { Schedule } from '../../core/stored/schedule.js';
-import { streamOf } from '../../core/trace/step.js';
+import { HABITS, streamOf } from '../../core/trace/step.js';
 import { eventsOf, type Trace } from '../../core/trace/trace.js';
 import type { Trial } from '../../fixtures/play/trial.js';
 import type { RunRecord } from '../../fixtures/record.js';
@@ -17,14 +18,6 @@ import { causeOf } from '../search/begin.js';
 import { Experiment, passed } from '../search/experiment.js';
 
 const REPLACED = 'A run that never reached its scheduled point was made again, with no recording.';
-
-const HABITS = {
-  none: '',
-  mistypes: ', where the user takes back a letter too many',
-  'moves-on': ', where the user types on and leaves the field',
-  keyboard: ', where the user presses Enter the second time',
-  returns: ', where the user comes back',
-};
 
 /** One spec's proof. Call `before`, and then `after` with the other revision's runner. */
 export class ScheduleProof {
@@ -97,7 +90,9 @@ export class ScheduleProof {
     const tries = [first, ...(passed(first.seen) ? await Promise.all([...others, ...habits].map(holdLong)) : [])];
     let tried = 0;
     for (const { steps, seen } of tries) {
-      const words = `${stepsInWords(steps, seen.notes?.trace)}${HABITS[steps[0]!.habit ?? 'none']}, for longer than the page's own timers`;
+      const { habit } = steps[0]!;
+      const how = habit ? `, where the user ${HABITS[habit]}` : '';
+      const words = `${stepsInWords(steps, seen.notes?.trace)}${how}, for longer than the page's own timers`;
       if (seen.record.outcome === 'check-failed') {
         const shown = await this.once(experiment, steps, { long: true, recorded: true });
         return noted(

@@ -2,10 +2,11 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { MILD_FAULTS, type FaultName, type Step } from '../../core/faults/index.js';
 import { splitOffsets } from '../../core/faults/split.js';
+import { habitsOf } from '../../core/plan/habits.js';
 import { neighboursOf } from '../../core/plan/neighbours.js';
 import { batchesOf, secondSteps, takeRun, type Batch } from '../../core/plan/tries.js';
 import type { Trace } from '../../core/trace/trace.js';
-import { Run } from './runs.js';
+import { row, Run } from './runs.js';
 
 const planning = (faults: FaultName[]) => ({ faults, quietMs: 500, suite: [], minds: false });
 const named = ({ steps }: Pick<Batch, 'steps'>) =>
@@ -140,4 +141,76 @@ test('a hold outlasts a slow timer that writes', () => {
   const trace = new Run().ask('GET', '/draft').act('typing').wait(2000).ask('PUT', '/draft').end();
 
   expect(plan(trace, 'delay')[0]!.steps[0]!.until!.minMs).toBeGreaterThan(2000);
+});
+
+test('a request that has the network to itself is not delayed apart from its answer', () => {
+  const saved = () => new Run().act().ask('POST', '/save');
+
+  expect(plan(saved().end(), 'delay').map(named)).toEqual(['2 delay response /save']);
+  expect(plan(saved().ask('GET', '/list').end(), 'delay').map(named)).toContain('2 delay request /save');
+});
+
+test('in the middle of a stream each wave is held by itself, and nothing is held before it', () => {
+  const run = new Run().act().ask('POST', '/reply', { stream: 'finite', endMs: 5000 }).act();
+  Object.assign(run.trace.at(-2)!, { restless: true });
+  const batches = plan(run.ask('GET', '/history').wait(20).ask('GET', '/live').end(), 'delay');
+
+  expect(batches.filter(({ through }) => through === 3).map((batch) => [batch.from, named(batch)])).toEqual([
+    [2, '3 delay response /history'],
+    [2, '3 delay response /live'],
+  ]);
+});
+
+test('the turns of a poll are not overtaken one by one', () => {
+  const run = new Run().ask('GET', '/list').wait(900).ask('GET', '/list').wait(900).ask('GET', '/list').act();
+  run.ask('POST', '/save').wait(20).ask('GET', '/list').wait(20).ask('GET', '/list').act('typing');
+
+  expect(plan(run.end(), 'overtake').map(named)).toEqual([
+    '1 overtake response /list',
+    '1 overtake response /list, 2 delay response /save',
+    '2 overtake response /save',
+  ]);
+});
+
+test("a server's own call outlives the action that ends its work, and meets the next work", () => {
+  const run = new Run().act().ask('POST', '/tool', { ofPage: false }).act().ask('POST', '/reset');
+  const batches = plan(run.act().ask('POST', '/ask').ask('POST', '/tool', { ofPage: false }).end(), 'overtake');
+
+  expect(batches.find((batch) => named(batch).endsWith('4 delay response /tool'))?.steps[0]).toMatchObject({
+    afterAction: 2,
+    ahead: ['/', '/'],
+  });
+});
+
+test('a split shares its run with holds of other deliveries, and with no other fault', () => {
+  const trace = new Run().act().ask('POST', '/save').ask('GET', '/lines', { answer: 'a\nb\nc' }).end();
+  const runsOf = (...faults: FaultName[]) => {
+    const [batches, runs] = [plan(trace, ...faults), [] as string[]];
+    while (batches.length > 0) runs.push(takeRun(batches).map(named).join(' + '));
+    return runs;
+  };
+
+  expect(runsOf('delay', 'split')[0]).toBe('2 delay request /save + 2 split response /lines');
+  expect(runsOf('repeat', 'split')).toHaveLength(2);
+});
+
+test('a fix of a late answer meets a user who asks twice, comes back, or asks again later', () => {
+  const ways = (method: string, step: Partial<Step>) => {
+    const run = new Run()
+      .act()
+      .ask(method, '/terms')
+      .show(row('Terms', { place: 'body>dialog>p' }));
+    const calm = run.act('click', { selector: '#close', name: 'Close' }).show().end();
+    const own = { action: 'leave', kind: 'response', at: { method, url: '/terms' }, afterAction: 2, ...step } as Step;
+    return habitsOf([own], calm).map(([one]) => [one!.action, Object.keys(one!.by!), one!.habit].join(' ').trim());
+  };
+
+  expect(ways('GET', { by: { back: true } })).toEqual(['leave back returns', 'leave back twice']);
+  expect(ways('POST', { by: { back: true } })).toEqual(['leave back returns']);
+  expect(ways('GET', { action: 'overtake' })).toEqual([
+    'leave control,name returns',
+    'leave control,name redoes',
+    'leave key',
+  ]);
+  expect(ways('POST', { action: 'overtake' })).toEqual([]);
 });

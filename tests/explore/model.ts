@@ -9,7 +9,12 @@ import type { Settings } from '../../runner/search/settings.js';
 import { Run } from '../core/runs.js';
 
 /** What a delay of an answer leads to. */
-export type Effect = 'loses a row' | 'pays twice' | 'loses a row and pays twice' | 'cannot be borne';
+export type Effect =
+  | 'loses a row'
+  | 'pays twice'
+  | 'loses a row and pays twice'
+  | 'cannot be borne'
+  | 'spares the later answers';
 
 export interface App {
   /** For each click of a test, the addresses that it asks for. */
@@ -18,6 +23,7 @@ export interface App {
   /** Anything else that a run shows or notes, by its number. */
   tip?(run: number): string;
   remoteWrites?: string[];
+  restartable?: string[];
   /** So many runs fail, while the server takes its time over a page. */
   coldRuns?: number;
 }
@@ -28,10 +34,10 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
   const rows: string[] = [];
   const isCold = number <= (app.coldRuns ?? 0);
   if (isCold) run.ask('GET', '/page', { endMs: 60_000 });
-  let [spoilt, isWrong]: [{ atMs: number; held: boolean }?, boolean?] = [];
+  let [spoilt, isWrong, isSpared]: [{ atMs: number; held: boolean }?, boolean?, boolean?] = [];
   for (const [index, urls] of app.clicks.entries()) {
     const isHeld = ({ afterAction, kind, at }: Step) =>
-      afterAction === index + 2 && kind === 'response' && urls.includes(at.url);
+      !isSpared && afterAction === index + 2 && kind === 'response' && urls.includes(at.url);
     run.act('click', { key: `${name} ${index}` });
     for (const url of urls) run.ask(url === '/pay' ? 'POST' : 'GET', url, { endMs: run.trace.at(-1)!.atMs + 3000 });
     const effects = steps
@@ -43,11 +49,18 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
     }
     if (effects.includes('twice')) run.ask('POST', '/pay');
     if (!effects.includes('loses')) rows.push(`Row ${'abcdefgh'[index]}`);
-    isWrong ||= effects !== '';
+    isSpared ||= effects.includes('spares');
+    isWrong ||= effects !== '' && !isSpared;
     run.show(tip, ...rows);
   }
   const outcome = spoilt || isCold ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
-  const known = { longPolls: [], longestWaitMs: 0, idleTimers: [], mindsHiding: false, restartable: [] };
+  const known = {
+    longPolls: [],
+    longestWaitMs: 0,
+    idleTimers: [],
+    mindsHiding: false,
+    restartable: app.restartable ?? [],
+  };
   return {
     record: { outcome, checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] },
     notes: {

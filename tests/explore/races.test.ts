@@ -22,13 +22,14 @@ test.for([
   ['streams', /delaying the 2nd frame on GET \/streamed.*“Wait” instead of “Hello”/],
   ['views', /delaying the response to GET \/item.*died unasked/],
   ['notes', /delaying the request POST \/notes.*“Call the plumber” vanished/],
+  ['closes', /clicked “Close” before the response to GET \/item.*“Fish pie”/],
   ['pays', /delaying the request POST \/leave-requests.*twice instead of once/],
 ] as const)('the race in "%s" is found with the defaults', ([title, sentence]) => {
   expect(findingIn(title)?.title, search.all).toMatch(sentence);
 });
 
 test("a correct page gives no finding, and an early action breaks none of Playwright's calls", () => {
-  expect(found.findings).toHaveLength(8);
+  expect(found.findings).toHaveLength(9);
   expect(found).toMatchObject({ discarded: 0, assumptions: [], skipped: [] });
   expect(found.tried).toContainEqual(
     expect.objectContaining({ test: 'waits', title: expect.stringMatching(/clicked “Other” before/) }),
@@ -64,6 +65,9 @@ describe('`prove --schedule`', () => {
     ['searches', 'goes by the clock', 'not-fixed', /not its neighbour.*longer than the page's own timers/],
     ['searches', 'filters the answer', 'not-fixed', /not its neighbour.*takes back a letter too many/],
     ['saves', 'checks the address', 'not-fixed', /not its neighbour.*comes back/],
+    ['closes', 'minds only the button', 'not-fixed', /not its neighbour.*pressed Escape/],
+    ['closes', 'hides the stray text', 'not-fixed', /not its neighbour.*later asks again/],
+    ['closes', 'honest', 'proven', /withstood 4 neighbours/],
     ['books', 'ignores the mouse', 'not-fixed', /not its neighbour.*presses Enter/],
     ['books', 'hides doubles', 'not-fixed', /The server carried out POST \/bookings twice/],
     ['pays', 'counts its tries', 'not-fixed', /is carried out once/],

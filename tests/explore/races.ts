@@ -40,6 +40,16 @@ const PAGES = {
   '/pay': `<button id=b>Pay</button><h4 id=h></h4><script>let tries = 0;
     const send = () => fetch('/leave-requests', { method: 'POST', body: 'prod48213' + (fix === 'counts its tries' ? ' ' + ++tries : '') });
     b.onclick = async () => { b.remove(); const again = setTimeout(send, 700); await send(); clearTimeout(again); h.textContent = 'Paid'; }</script>`,
+  '/terms': `<button id=b>Terms</button><p id=p></p><script>p.hidden = fix === 'hides the stray text';
+    b.onclick = async () => {
+      const box = document.body.appendChild(document.createElement('dialog'));
+      box.innerHTML = '<button>Close</button><h2></h2>', box.onclose = () => box.remove(), box.showModal();
+      let clicked;
+      box.firstChild.onclick = () => (box.close(), (clicked = true));
+      const text = await (await fetch('/item')).text();
+      if (honest ? !box.open : clicked && fix === 'minds only the button') return;
+      (box.open && !p.textContent ? box.lastChild : p).textContent = text;
+    }</script>`,
   '/wait': `<h5 id=h></h5><button id=b>Other</button><script>
     fetch('/item').then((answer) => answer.text()).then((name) => (h.textContent = name)); b.onclick = () => (b.textContent = 'Done')</script>`,
 };
@@ -112,6 +122,12 @@ test('pays', async ({ page }) => {
   await page.goto('/pay');
   await click(page, 'Pay');
   await expect(page.locator('h4')).toHaveText('Paid');
+});
+test('closes', async ({ page }) => {
+  await page.goto('/terms');
+  await click(page, 'Terms');
+  await expect(page.locator('h2')).toHaveText('Fish pie');
+  await click(page, 'Close');
 });
 test('waits', async ({ page }) => {
   await page.goto('/wait');

@@ -34,6 +34,20 @@ test('a hold that the test cannot bear hides nothing else', async () => {
   expect(findingsOf(made)).toMatchObject({ discarded: 1, points: { tried: 5 } });
 });
 
+test('a step that another fault kept from happening gets a run without that', async () => {
+  const made = await search({ one: { clicks, effects: { '/a': 'spares the later answers', '/e': 'loses a row' } } });
+
+  expect(made.found.map(({ fault }) => fault)).toEqual(['delaying the response to GET /e']);
+  expect(made.ledger.unreached).toEqual([]);
+});
+
+test('a restart of what cannot be restarted is listed, and never tried', async () => {
+  const made = await search({ one: { clicks, restartable: ['model'] } }, { faults: ['restart'] });
+
+  expect(made.trials).toHaveLength(1);
+  expect([...made.leftOut.values()]).toMatchObject([{ title: 'the restart of app' }]);
+});
+
 test('noise costs one more calm run, and is no finding', async () => {
   const made = await search({ one: { clicks, tip: (run) => `Tip ${'abcdefgh'[run]}` } });
 
