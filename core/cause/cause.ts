@@ -22,6 +22,8 @@ export interface Cause {
   /** Of the delivery at fault, and the line that sent its request. */
   route: string;
   sentBy?: Quoted;
+  /** What the page had asked of its server, where the fault changed the order of that server's own work. */
+  serverRoute?: string;
   /** Of an uncaught error, or the last output of a server that died. */
   stack?: string;
   /** What the test had done as a user by then. */
@@ -56,6 +58,7 @@ export function causeOf(evidence: Evidence): Cause {
   const cause = {
     ...sentenceOf(evidence),
     route: streamOf(anyLike(request?.at ?? step.at)),
+    serverRoute: serverRouteOf(evidence),
     stack: error?.stack,
     actions,
     order: orderOf(evidence),
@@ -78,6 +81,15 @@ export function causeOf(evidence: Evidence): Cause {
   const lines = new Map([...thrown, ...linesIn(profile, span, sender)].map((one) => [nameOf(one), one]));
   const source = [...lines.values()].slice(0, MOST_LINES).map((one) => quote(profile, one));
   return { ...cause, source, sentBy: sender[0] && quote(profile, sender[0]) };
+}
+
+function serverRouteOf({ trace, race: { step, fault, request } }: Evidence): string | undefined {
+  if (!request || fault.harsh || (request.ofPage && step.kind !== 'request')) return undefined;
+  const asked = eventsOf(trace, 'request').filter(
+    ({ ofPage, atMs, action }) => ofPage && atMs <= request.atMs && action === request.action,
+  );
+  const own = request.ofPage ? request : (asked.findLast(({ at }) => at.method !== 'GET') ?? asked.at(-1));
+  return own && streamOf(anyLike(own.at));
 }
 
 function sentenceOf({ race, violation, withheld }: Evidence): Pick<Cause, 'sentence' | 'established'> {

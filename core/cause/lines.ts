@@ -20,6 +20,8 @@ export interface Profile {
   files: Record<string, { text: string; inProject: boolean }>;
 }
 
+/** How many lines the terminal and the picture name. */
+export const SHOWN_LINES = 3;
 /** A slice that ends this soon after a delivery left the gateway was taken before the page had it. */
 const TRANSIT_MS = 2;
 /** What each further sign adds to a function's share. */
@@ -53,12 +55,14 @@ export function linesIn({ slices, lines, files }: Profile, [fromMs, toMs]: Span,
     const hasSent = own.some((one) => sender.some((frame) => nameOf(frame) === nameOf(one)));
     if (!best) return [];
     const stores = then.some((one) => one.line !== one.head && is(STORES, one) && !is(SCHEDULES, one));
-    return { ...best, score: best.share * SIGN ** (Number(hasSent) + Number(stores)), size: then.length };
+    return { ...best, score: best.share * SIGN ** (Number(hasSent) + Number(stores)), size: then.length, hasSent };
   });
   const known = functions.filter(({ file }) => files[file]!.inProject);
-  return (known.length > 0 ? known : functions)
-    .sort((a, b) => b.score - a.score || b.size - a.size)
-    .map(({ file, line }) => ({ file, line }));
+  const ranked = (known.length > 0 ? known : functions).sort((a, b) => b.score - a.score || b.size - a.size);
+  // The function that awaited the answer is where a check for staleness belongs, however much it then calls.
+  const awaiting = ranked.findIndex(({ hasSent }) => hasSent);
+  if (awaiting >= SHOWN_LINES) ranked.splice(SHOWN_LINES - 1, 0, ...ranked.splice(awaiting, 1));
+  return ranked.map(({ file, line }) => ({ file, line }));
 }
 
 /** The stack that sent a request, without the helpers at its top that send other requests too. */

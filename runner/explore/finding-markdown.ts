@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Cause, Quoted } from '../../core/cause/cause.js';
 import { nameOf } from '../../core/cause/lines.js';
-import { numbered, placesOf, SHOWN_LINES } from '../report/cause.js';
+import { SHOWN_LINES } from '../../core/cause/lines.js';
+import { numbered, placesOf } from '../report/cause.js';
 import { codeBlock, gfm, image, join, type Markdown } from '../report/markdown.js';
 import type { Finding } from '../search/findings.js';
 

@@ -1,10 +1,8 @@
 // Why a finding happens: the few events that matter, beside the code.
 import type { Cause, Quoted } from '../../core/cause/cause.js';
-import { nameOf } from '../../core/cause/lines.js';
+import { nameOf, SHOWN_LINES } from '../../core/cause/lines.js';
 import { html, type Html } from './html.js';
 import { badge, output, withCode } from './parts.js';
-
-export const SHOWN_LINES = 3;
 
 type Turn = Cause['order'][number];
 
@@ -16,9 +14,11 @@ const STYLES: Record<Turn['kind'], string> = {
   wrong: 'failed',
 };
 
-/** The best lines, or else the route. */
-export function placesOf({ source, route }: Cause, count = SHOWN_LINES): string {
-  return source.slice(0, count).map(nameOf).join(', ') || `no line of the page is known: see the server's ${route}`;
+/** The best lines, and the route where the server may be at fault. */
+export function placesOf({ source, route, serverRoute }: Cause, count = SHOWN_LINES): string {
+  const lines = source.slice(0, count).map(nameOf).join(', ');
+  if (!lines) return `no line of the page is known: see the server's ${serverRoute ?? route}`;
+  return serverRoute ? `${lines}, or the server's ${serverRoute}` : lines;
 }
 
 /** Each line with its number, and without the indentation that all have. */

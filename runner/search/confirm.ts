@@ -48,11 +48,14 @@ export async function narrow(
   );
   let best = { ...suspect, steps: suspect.steps.filter((_, index) => begun.some(({ step }) => step === index)) };
 
+  const tooFew = new Set<string>();
   const isEnough = async (steps: Step[]): Promise<boolean> => {
+    if (tooFew.has(JSON.stringify(steps))) return false;
     let tried = await experiment.play(steps);
     if (tried.kind === 'failed' && !experiment.hasVariant(steps)) tried = await experiment.settle(tried, steps);
     const same = tried.symptoms.filter((one) => signs.has(signOf(one)));
     if (same.length > 0) best = { steps, reading: tried, symptom: same[0]! };
+    else tooFew.add(JSON.stringify(steps));
     return same.length > 0;
   };
   // The last action before it went wrong is the likeliest, and one step of that.

@@ -177,7 +177,7 @@ export class Search {
     const all = [...batches];
     try {
       while (batches.length > 0) {
-        const { again, stopped } = await this.attempt(test, takeRun(batches), true);
+        const { again, stopped } = await this.attempt(test, takeRun(batches));
         // If a person gets only so far, it is no matter how much further they would.
         const isCovered = (step: Step): boolean =>
           stopped.some(([other, made]) => isSameHold(step, other) && made <= step.ahead!.length);
@@ -222,7 +222,6 @@ export class Search {
   private async attempt(
     test: Test,
     batches: Batch[],
-    isFirstPass = false,
   ): Promise<{ reading: Reading; again: Batch[]; stopped: [Step, number][] }> {
     const { ledger, settings, listener } = this;
     const experiment = test.experiment!;
@@ -256,10 +255,9 @@ export class Search {
         const isPrevented = batch.steps.every((step) => faults.find((one) => steps[one.step] === step)?.prevented);
         if (isPrevented && batch.steps.length > 1 && batch.steps.length <= MOST_PARTS) return partsOf(batch);
         const missed = batch.steps.filter((step) => !faults.some((one) => steps[one.step] === step));
-        // Another fault of the run may have kept it from coming.
-        const wasHindered = faults.some(({ step }) => steps[step]!.afterAction! <= batch.steps[0]!.afterAction!);
-        const mayComeAlone =
-          wasHindered && isFirstPass && batch.steps.every(({ action }) => action === batch.steps[0]!.action);
+        // An earlier batch may have kept it from coming.
+        const isEarlier = ({ steps: [first] }: Batch): boolean => first!.afterAction! < batch.steps[0]!.afterAction!;
+        const mayComeAlone = batches.some(isEarlier);
         const others = missed.filter((step) => renamed(step, trace, experiment.calm.traces) || mayComeAlone);
         ledger.conclude(
           test.title,

@@ -88,6 +88,26 @@ test('what ran only then comes first, and the sender is not the helper that all 
   expect(cause()).toMatchObject({ source: [{ line: 2 }, { line: 1 }], sentBy: { line: 5 }, route: 'GET /list' });
 });
 
+test('the function that awaited the answer is among the first three, however much it calls', () => {
+  const called = [1, 2, 3, 6].map((line) => ({ file: 'app.js', head: line, line, ran: [1] }));
+  const lines = [...called, { file: 'app.js', head: 5, line: 5, ran: [0, 1, 2] }];
+
+  expect(cause({ profile: { ...profile, lines } }).source[2]).toMatchObject({ line: 5 });
+});
+
+test("a late call of the server's own names the route that it was working for", () => {
+  const late: Step = { action: 'delay', kind: 'response', at: { service: 'model', method: 'GET', url: '/tool' } };
+  const own = traceOf(
+    { ...get('/turns', 5, 8), at: { method: 'POST', url: '/turns' } },
+    get('/list', 6, 9),
+    { ...get('/tool', 10, 900), at: late.at, ofPage: false },
+    { type: 'fault', step: 0, atMs: 20, releasedMs: 900, endMs: 905 },
+  );
+
+  expect(causeOf({ trace: own, race: raceOf(own, [late]) }).serverRoute).toBe('POST /turns');
+  expect(cause().serverRoute).toBeUndefined();
+});
+
 test('finding.md keeps the text and the code of an app as text, and names the route where no line is known', () => {
   const markdownOf = (more?: Partial<Evidence>) =>
     findingMarkdown({ title: violation.sentence, test: 'adds', cause: cause(more) } as Finding);
