@@ -86,8 +86,10 @@ export class Exchange {
   holds = 0;
   /** The response did not reach its end. */
   aborted = false;
-  /** Why the server could not be reached. */
+  /** Why the server could not be reached, or its answer not be passed on. */
   error: string | undefined;
+  /** It failed before the server could have read it. */
+  unreachable = false;
   endMs: number | undefined;
   /** The limit for which the journal dropped some of its frames. */
   framesDropped: 'bodyBytes' | 'journalBytes' | undefined;

@@ -111,3 +111,38 @@ test.for([
   expect(run.all).toContain(message);
   expect(run.exitCode).toBe(2);
 });
+
+test('a write to another machine is noticed, however it is addressed and however it ends', async () => {
+  // The other machines are names that only this proxy answers to.
+  const answer = createServer(({ url, socket }, response) =>
+    url!.endsWith('/drop') ? socket.destroy() : response.end(),
+  );
+  answer.on('connect', (_, socket) => (socket.write('HTTP/1.1 200 OK\r\n\r\n'), answer.emit('connection', socket)));
+  onTestFinished(() => void answer.close());
+  await once(answer.listen(0, '127.0.0.1'), 'listening');
+  const tests = `test.use({ proxy: { server: 'http://127.0.0.1:${(answer.address() as AddressInfo).port}' } });
+    test('writes', async ({ page, playwright, browser }) => {
+      await page.goto('/');
+      const api = await playwright.request.newContext({ baseURL: 'http://api.test' });
+      const other = await browser.newContext({ baseURL: 'http://context.test' });
+      await api.post('/orders');
+      await other.request.post('/orders');
+      await api.get('http://read.test/');
+      await api.post('http://dropped.test/drop').catch(() => {});
+      await page.evaluate(() => fetch('http://page.test/drop', { method: 'POST' }).catch(() => {}));
+    });
+    test.describe(() => {
+      test.use({ allowedHosts: [] });
+      test('is blocked', async ({ page, request }) => {
+        await page.goto('/');
+        await request.post('http://blocked.test/').catch(() => {});
+        await page.evaluate(() => fetch('http://blocked.test/', { method: 'POST' }).catch(() => {}));
+      });
+    });`;
+  const project = createProject(app('', '<p>ready</p>', tests));
+  const run = await project.holdframe(['explore', '--faults', 'cut', '--oracles', 'none']);
+
+  const { skipped } = JSON.parse(project.read('artifacts/explore/findings.json'));
+  expect(skipped, run.all).toMatchObject([{ title: 'writes', code: 'writes-elsewhere' }]);
+  expect(skipped[0].reason.match(/\w+\.test/g)).toEqual(['api.test', 'context.test', 'dropped.test', 'page.test']);
+});

@@ -15,6 +15,8 @@ import { relayUpgraded } from './websocket.js';
 
 /** Chromium sends a refused request again this often. */
 const MOST_REFUSALS = 2;
+/** The codes of errors on a connection that was open. */
+const HUNG_UP = /^(ECONNRESET|EPIPE|HPE_|ERR_HTTP2_)/;
 
 /** Takes one request past the barriers to its server, and is the link of its response. */
 export class RequestRelay implements QueuedLink, Gate, CallListener {
@@ -197,6 +199,7 @@ export class RequestRelay implements QueuedLink, Gate, CallListener {
       return this.forward();
     }
     exchange.error = error.message;
+    exchange.unreachable = !HUNG_UP.test((error as NodeJS.ErrnoException).code ?? '');
     this.queues[0].finish(() => this.reply.die());
   }
 

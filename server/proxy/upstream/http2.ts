@@ -78,7 +78,7 @@ export class Http2Connection {
 
 /** Reports a stream as HTTP/1.1 would. Node ends one that was reset as it ends one that is whole. */
 function follow(stream: ClientHttp2Stream, listener: CallListener): void {
-  let failure = new Error('its server reset the stream');
+  let failure: Error = Object.assign(new Error('its server reset the stream'), { code: 'ECONNRESET' });
   let answered = false;
   const body = Object.assign(new Readable({ read: () => stream.resume() }), { complete: false });
   stream.on('error', (error: Error) => (failure = error));
