@@ -13,7 +13,7 @@ const FILES = {
     createServer((request, response) => {
       if (request.url === '/events') {
         response.writeHead(200, { 'content-type': 'text/event-stream' });
-        return response.write('data: one\\n\\n' + 'event: tick\\ndata: <b>bold</b> sk-planted\\n\\n'.repeat(2) + 'event: done\\ndata: 1\\n\\n');
+        return response.write('data: one\\n\\n' + 'event: tick\\ndata: <b>bold</b> sk-planted open sesame\\n\\n'.repeat(2) + 'event: done\\ndata: 1\\n\\n');
       }
       response.writeHead(200, { 'content-type': 'text/html' }).end(\`<p id="p">waiting</p><script>
         const source = new EventSource('/events');
@@ -28,7 +28,7 @@ const FILES = {
     export default defineConfig({
       timeout: 60_000,
       use: {
-        app: { command: 'node server.js' },
+        app: { command: 'node server.js', env: { DOOR_PASSWORD: 'open sesame' } },
         revisions: { before: { env: { ENDING: 'lost' } } },
         redact: [/sk-\\w+/],
         launchOptions: { args: ['--remote-debugging-port=' + (process.env.DEBUG_PORT ?? 0)] },
@@ -94,7 +94,7 @@ test('--pause shows what is held, waits past the time-out, and goes on in each o
     await press(page, 'Continue');
     expect((await pauses.next()).value).toContain('Press Enter here');
     await expectPage(page.locator('#holding h3').last()).toHaveText('tick on GET /events');
-    await expectPage(page.locator('#holding pre').last()).toHaveText('<b>bold</b> [redacted]');
+    await expectPage(page.locator('#holding pre').last()).toHaveText('<b>bold</b> [redacted] [redacted]');
     await expectPage(page.locator('#actions li')).toHaveCount(1);
     run.stdin!.write('\n');
     await pauses.next();
