@@ -1,10 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { HoldframeError } from '../../server/model/errors.js';
 import { interruptible } from '../exit.js';
 import type { Destination } from '../output/publish.js';
 import { assetsUrlOption } from './assets-url.js';
 import { parseText } from './options.js';
+
+type Flags = Destination & { allowPartial?: boolean };
 
 const HELP = `
 Example:
@@ -26,14 +29,23 @@ export function addMerge(program: Command): void {
       'artifacts/latest',
     )
     .addOption(assetsUrlOption())
+    .option('--allow-partial', 'for a search: exit 0 with no finding, even if some tests could not be searched')
     .addHelpText('after', HELP)
-    .action(async (dirs: string[], destination: Destination, command: Command) => {
+    .action(async (dirs: string[], { allowPartial, ...destination }: Flags, command: Command) => {
       if (dirs.some((dir) => existsSync(join(dir, 'findings.json')))) {
+        if (destination.assetsUrl)
+          throw new HoldframeError(
+            '--assets-url is for the shards of `prove`: a search has no summary.md. Leave it out.',
+          );
         const { mergeSearches } = await import('../explore/merge.js');
         const isDefault = command.getOptionValueSource('out') === 'default';
-        process.exitCode = await mergeSearches(dirs, isDefault ? undefined : destination.out);
+        process.exitCode = await mergeSearches(dirs, isDefault ? undefined : destination.out, allowPartial);
         return;
       }
+      if (allowPartial)
+        throw new HoldframeError(
+          '--allow-partial is for the shards of `explore`, and these have no findings.json. Leave it out.',
+        );
       const { merge } = await import('../merge/merge.js');
       process.exitCode = await interruptible((signal) => merge(dirs, destination, signal));
     });

@@ -15,7 +15,7 @@ import { conclusion } from './terminal.js';
 import { DEFAULT_OUT, writeFindings } from './write.js';
 
 /** Joins the shards of a search into `out`, and returns the exit code that one search would have had. */
-export async function mergeSearches(dirs: string[], out = DEFAULT_OUT): Promise<number> {
+export async function mergeSearches(dirs: string[], out = DEFAULT_OUT, allowPartial = false): Promise<number> {
   if (dirs.some((dir) => resolve(dir) === resolve(out))) {
     throw new HoldframeError(`--out ${out} is one of the shards, which would be lost. Choose another folder.`);
   }
@@ -35,7 +35,7 @@ export async function mergeSearches(dirs: string[], out = DEFAULT_OUT): Promise<
     return Promise.resolve();
   });
   console.log(conclusion(joined, out));
-  return exitCodeOf(joined);
+  return exitCodeOf(joined, allowPartial);
 }
 
 function readPart(dir: string): Findings {

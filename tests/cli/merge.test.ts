@@ -1,9 +1,10 @@
 import { cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { merge } from '../../runner/merge/merge.js';
 import type { Results } from '../../runner/results.js';
 import { HoldframeError } from '../../server/model/errors.js';
-import { createProject } from '../support/project.js';
+import { createProject, ROOT } from '../support/project.js';
 import { proven, spec, tiny, verdicts } from './tiny.js';
 
 describe('shards', () => {
@@ -73,5 +74,32 @@ describe('shards', () => {
     ['which is missing', ({ scenarios }) => rmSync(project.path(`altered/${scenarios[0]!.diffs[0]!.path}`))],
   ])('a shard is refused: %s', async ([cause, change]) => {
     expect(await refusal([altered(change), 's2', 's3'])).toContain(cause);
+  });
+});
+
+describe('stored folders', () => {
+  function withStored(change: object = {}) {
+    const project = createProject({});
+    for (const name of ['proof', 'search'])
+      cpSync(join(ROOT, 'tests/promises', name), project.path(name), { recursive: true });
+    const findings = JSON.parse(project.read('search/findings.json'));
+    project.write({ 'search/findings.json': JSON.stringify({ ...findings, ...change }) });
+    return project;
+  }
+
+  test('a partial search is exit code 3, or 0 with --allow-partial', async () => {
+    const project = withStored({ findings: [], untriedTests: 1 });
+
+    const strict = await project.holdframe(['merge', 'search']);
+    expect([strict.exitCode, strict.all]).toEqual([3, expect.stringContaining('pass --allow-partial')]);
+    expect((await project.holdframe(['merge', 'search', '--allow-partial'])).exitCode).toBe(0);
+  });
+
+  test.for([
+    ['search --assets-url https://ci.test/', '--assets-url is for the shards of `prove`'],
+    ['proof --allow-partial', '--allow-partial is for the shards of `explore`'],
+  ])('merge %s is refused', async ([args, message]) => {
+    const run = await withStored().holdframe(['merge', ...args!.split(' ')]);
+    expect([run.exitCode, run.all]).toEqual([2, expect.stringContaining(message!)]);
   });
 });
