@@ -1,3 +1,4 @@
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { badFrame } from '../report/bad-frame.js';
 import { causeSection } from '../report/cause.js';
 import { difference } from '../report/checks.js';
@@ -43,7 +44,7 @@ function section(files: ReportFiles, finding: Finding): Html {
     id,
     times = 5,
     of = 5,
-    prove = `npx holdframe prove --before HEAD --schedule ${schedule}`,
+    prove = projectCommand(`holdframe prove --before HEAD --schedule ${schedule}`),
     spec,
     proof,
   } = finding;

@@ -95,6 +95,14 @@ describe('stored folders', () => {
     expect((await project.holdframe(['merge', 'search', '--allow-partial'])).exitCode).toBe(0);
   });
 
+  test("a finding with no command of its own gets one for the project's package manager", async () => {
+    const project = withStored();
+    project.write({ 'pnpm-lock.yaml': '' });
+    await project.holdframe(['merge', 'search']);
+
+    expect(project.read('artifacts/explore/report.html')).toContain('pnpm exec holdframe prove --before HEAD');
+  });
+
   test.for([
     ['search --assets-url https://ci.test/', '--assets-url is for the shards of `prove`'],
     ['proof --allow-partial', '--allow-partial is for the shards of `explore`'],
