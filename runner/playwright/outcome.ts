@@ -37,6 +37,9 @@ export function crossCheck(ending: Ending): RunRecord {
   return record;
 }
 
+/** How the reason begins for a run that Playwright ended without. */
+export const NEVER_RAN = 'It never ran.';
+
 /** The record of a run that Playwright never reported. */
 export function missingRun(reason: string): RunRecord {
   return { ...emptyRecord(), reason };

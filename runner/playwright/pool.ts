@@ -5,6 +5,7 @@ import type { RunRecord } from '../../fixtures/record.js';
 import { scratchDir } from '../../server/system/paths.js';
 import { CallFailed, EXIT } from '../exit.js';
 import type { Plan, Spec } from './messages.js';
+import { NEVER_RAN } from './outcome.js';
 import { runPlaywright, type Orders, type PlaywrightCall, type PlaywrightReport } from './run.js';
 
 /** One run. The files that its record names last until Playwright is next started. */
@@ -72,7 +73,7 @@ export class Pool implements Runner {
     this.orders!.order(spec, number, files.stem);
     const record = await Promise.race([answered, this.ended as Promise<never>]);
     // Playwright's end answers every order, with nothing that is worth keeping.
-    if (record.reason?.startsWith('It never ran.')) await this.ended;
+    if (record.reason?.startsWith(NEVER_RAN)) await this.ended;
     if (record.outcome !== 'skipped') this.runs++;
     this.revision ??= record.revision;
     const seen = { record, notes: files.read('notes') };

@@ -10,7 +10,7 @@ import { known, learnProject, scrub } from '../door.js';
 import { REPORTER_ENV, type Message, type Plan, type ReporterSettings, type Selection } from './messages.js';
 import type { Command, Ready } from '../../fixtures/playwright/dispatcher.js';
 import type { Narrowing, Shard, Spec } from './messages.js';
-import { crossCheck, missingRun } from './outcome.js';
+import { crossCheck, missingRun, NEVER_RAN } from './outcome.js';
 import { launch } from './process.js';
 
 /** The way to a Playwright that waits for orders. */
@@ -166,7 +166,7 @@ class Listener {
     const errors = [...new Set(this.errors.map(scrub))];
     const why = errors[0] ?? 'Playwright gave no reason.';
     for (const { spec, repeat } of this.pending.values())
-      this.call.onRun(spec, repeat, missingRun(`It never ran. ${why}`));
+      this.call.onRun(spec, repeat, missingRun(`${NEVER_RAN} ${why}`));
     return { plan, errors };
   }
 

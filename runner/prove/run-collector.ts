@@ -6,6 +6,7 @@ import { writeDiffs } from '../output/diff.js';
 import { slug } from '../output/paths.js';
 import { storeRun, type StoredRun } from '../output/store-run.js';
 import type { Spec } from '../playwright/messages.js';
+import { NEVER_RAN } from '../playwright/outcome.js';
 import type { PlaywrightReport } from '../playwright/run.js';
 import { SIDES } from '../report/specs.js';
 import type { RunResult, Scenario, SideResult } from '../results.js';
@@ -131,6 +132,6 @@ function sideOf(entry: Entry, kept: KeptRun[], side: Side, report: PlaywrightRep
     return { revision, runs: [{ outcome: 'skipped', reason: 'of no use at this width', checks: [], shots: [] }] };
   const reason = report.plan.loaded
     ? 'The spec exists on the other side only. Its title must not depend on the time, on chance or on the app.'
-    : `It never ran. ${report.errors[0]}`;
+    : `${NEVER_RAN} ${report.errors[0]}`;
   return { revision, runs: [{ outcome: 'broken', reason, checks: [], shots: [] }] };
 }

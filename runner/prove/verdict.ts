@@ -1,10 +1,9 @@
+import { NO_BEFORE } from '../../fixtures/record.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { EXIT } from '../exit.js';
 import { NOT_HOLDFRAME } from '../playwright/outcome.js';
 import { firstFailure, SIDES } from '../report/specs.js';
 import type { Results, RunResult, Scenario, Verdict } from '../results.js';
-
-export const NO_BEFORE = 'no before revision';
 
 type Runs = Record<'before' | 'after', RunResult[]>;
 

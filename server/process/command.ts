@@ -136,13 +136,12 @@ export class CommandLauncher implements Launcher {
       if (typeof ready !== 'string') {
         // Next.js opens its port before it looks at its lock, and answers only after.
         const unsure = name === 'app' && existsSync(`${plan.cwd}/.next/dev/lock`);
-        return unsure
-          ? /GET \S+ (fails|gets no).*/.exec((await whyUnready(origin, '/_next/static/ready', options)) ?? '')?.[0]
-          : undefined;
+        const unready = unsure ? await whyUnready(origin, '/_next/static/ready', options) : undefined;
+        return unready?.status ? undefined : unready?.why;
       }
-      const why = await (webServer ? whyUnavailable : whyUnready)(origin, ready, options);
+      const unready = await (webServer ? whyUnavailable : whyUnready)(origin, ready, options);
       // Nobody has said that there is a page at `baseURL` itself.
-      return webServer?.key === '--start' && why?.endsWith(' 404') ? undefined : why;
+      return webServer?.key === '--start' && unready?.status === 404 ? undefined : unready?.why;
     };
     let missing: string | undefined;
     await poll(

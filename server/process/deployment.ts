@@ -128,6 +128,7 @@ export class DeploymentLauncher implements Launcher {
   private async unready(timeoutMs: number): Promise<string | undefined> {
     const { ready } = this.launch!.plan.config;
     if (typeof ready !== 'string') return undefined;
-    return whyUnready(this.origin, ready, { timeoutMs, ignoreHTTPSErrors: this.options.ignoreHTTPSErrors });
+    return (await whyUnready(this.origin, ready, { timeoutMs, ignoreHTTPSErrors: this.options.ignoreHTTPSErrors }))
+      ?.why;
   }
 }

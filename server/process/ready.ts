@@ -45,24 +45,32 @@ export async function ask(url: string, options: AskOptions, accept = '*/*'): Pro
   });
 }
 
+export interface Unready {
+  why: string;
+  /** Absent where there was no answer. */
+  status?: number;
+}
+
 /** Why this path does not show a ready server, or undefined if it does. A demand to sign in counts. */
-export async function whyUnready(origin: string, path: string, options: AskOptions): Promise<string | undefined> {
+export async function whyUnready(origin: string, path: string, options: AskOptions): Promise<Unready | undefined> {
   try {
     const response = await ask(origin + path, options);
     // A short body is read out, because hanging up on it makes some servers log an error. A stream is not.
     const hangUp = setTimeout(() => response.destroy(), 100).unref();
     response.once('close', () => clearTimeout(hangUp)).resume();
-    return response.statusCode! < 404 ? undefined : `GET ${path} answers ${response.statusCode}`;
+    const status = response.statusCode!;
+    return status < 404 ? undefined : { why: `GET ${path} answers ${status}`, status };
   } catch (error) {
-    if ((error as Error).name === 'AbortError') return `GET ${path} gets no answer`;
+    if ((error as Error).name === 'AbortError') return { why: `GET ${path} gets no answer` };
     const hint = /certificate/i.test(messageOf(error)) ? '; to accept it, set `ignoreHTTPSErrors`' : '';
-    return `GET ${path} fails (${messageOf(error)}${hint})`;
+    return { why: `GET ${path} fails (${messageOf(error)}${hint})` };
   }
 }
 
 /** As Playwright judges a `webServer.url`: by where its redirects lead, and by the index of a root that is missing. */
-export async function whyUnavailable(origin: string, path: string, given: AskOptions): Promise<string | undefined> {
+export async function whyUnavailable(origin: string, path: string, given: AskOptions): Promise<Unready | undefined> {
   const options = { ...given, followRedirects: true };
-  const why = await whyUnready(origin, path, options);
-  return why === 'GET / answers 404' ? (await whyUnready(origin, '/index.html', options)) && why : why;
+  const unready = await whyUnready(origin, path, options);
+  const lacksRoot = path === '/' && unready?.status === 404;
+  return lacksRoot ? (await whyUnready(origin, '/index.html', options)) && unready : unready;
 }

@@ -23,6 +23,9 @@ import {
 import { moveEnv, movePaths, unmovedPath } from './moved-paths.js';
 import { RunFolder } from './run-folder.js';
 
+/** In the message of a process's death, by which a run's reasons are told apart. */
+export const DIED = 'died unasked';
+
 /** The test that a service is running for. */
 export interface Observer {
   timeline: Timeline;
@@ -256,7 +259,7 @@ export class Service {
 
   private onDeath(ending: string, tail: string): void {
     const { name } = this.plan;
-    const error = new HoldframeError(`${titleOf(name)} died unasked: it ${ending}.\n${tail}`);
+    const error = new HoldframeError(`${titleOf(name)} ${DIED}: it ${ending}.\n${tail}`);
     this.up = false;
     if (!this.observer) this.death = error;
     this.observer?.timeline.add({ lane: laneOf(name), kind: 'exit', label: ending, failed: true });
