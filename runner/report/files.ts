@@ -1,6 +1,8 @@
 import { createHash } from 'node:crypto';
 import { readFileSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { parseJson } from '../../server/model/content.js';
+import { attempt } from '../../server/system/attempt.js';
 import { isWithin } from '../../server/system/paths.js';
 import type { RecordingFile } from '../../fixtures/record.js';
 import { scrubData } from '../door.js';
@@ -63,21 +65,13 @@ export class ReportFiles {
   }
 
   private json<T>(path: string): T | undefined {
-    try {
-      return JSON.parse(String(this.read(path))) as T;
-    } catch {
-      return undefined;
-    }
+    return parseJson(String(this.read(path))) as T | undefined;
   }
 
   /** Merged results come from other machines, and a path in them must not pull this one's files into the page. */
   private read(path: string): Buffer | undefined {
-    try {
-      const file = resolve(this.dir, path);
-      return liesInside(this.dir, file) ? readFileSync(file) : undefined;
-    } catch {
-      return undefined;
-    }
+    const file = resolve(this.dir, path);
+    return attempt(() => (liesInside(this.dir, file) ? readFileSync(file) : undefined));
   }
 }
 

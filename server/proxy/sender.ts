@@ -4,6 +4,7 @@ import { execFile } from 'node:child_process';
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import type { Socket } from 'node:net';
+import { attempt } from '../system/attempt.js';
 
 /** `test` is this process, where Playwright's `request` runs. Undefined is any other program. */
 export type Sender = 'browser' | 'test' | undefined;
@@ -24,12 +25,13 @@ export async function senderByProc({ localPort = 0, remotePort = 0 }: Ports): Pr
   let inode: string | undefined;
   // The table is read in parts, and can skip a row when others come and go.
   for (let tries = 0; tries < 3 && !inode; tries++) inode = row.exec(await readFile('/proc/net/tcp', 'latin1'))?.[1];
+  // A process may end while it is looked at, or belong to another user.
   const owns = (pid: string): boolean =>
-    (unlessGone(() => readdirSync(`/proc/${pid}/fd`)) ?? []).some(
-      (fd) => unlessGone(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${inode}]`,
+    (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).some(
+      (fd) => attempt(() => readlinkSync(`/proc/${pid}/fd/${fd}`)) === `socket:[${inode}]`,
     );
   const isBrowser = (pid: string): boolean =>
-    /^\d/.test(pid) && BROWSER.test(unlessGone(() => readFileSync(`/proc/${pid}/cmdline`, 'latin1')) ?? '');
+    /^\d/.test(pid) && BROWSER.test(attempt(() => readFileSync(`/proc/${pid}/cmdline`, 'latin1')) ?? '');
   if (lastBrowser && owns(lastBrowser)) return 'browser';
   if (owns('self')) return 'test';
   const found = readdirSync('/proc').findLast((pid) => isBrowser(pid) && owns(pid));
@@ -48,13 +50,4 @@ export async function senderByLsof({ localPort, remotePort }: Ports): Promise<Se
 /** Both programs fail when they find nothing. */
 function outputOf(program: string, args: string[]): Promise<string> {
   return new Promise((resolve) => execFile(program, args, (_, stdout) => resolve(stdout)));
-}
-
-/** A process may end while it is looked at, or belong to another user. */
-function unlessGone<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }

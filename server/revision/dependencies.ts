@@ -1,5 +1,6 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import path from 'node:path';
+import { parseJson } from '../model/content.js';
 import { isWithin, upFrom } from '../system/paths.js';
 import { readText } from '../system/text-file.js';
 import { placeIn, type Copy } from './copy.js';
@@ -135,10 +136,7 @@ function textOf(file: string): string {
   return existsSync(file) ? readText(file).replaceAll('\r\n', '\n') : '';
 }
 
+/** Empty where there is none, or the app will complain of it itself. */
 function parse(text: string): Json {
-  try {
-    return Object(JSON.parse(text)) as Json;
-  } catch {
-    return {}; // There is none, or the app will complain of it itself.
-  }
+  return Object(parseJson(text)) as Json;
 }

@@ -6,6 +6,7 @@ import type { Format } from '../model/format.js';
 import type { Direction, Frame } from '../model/frame.js';
 import { FULL_URL, type MatchObject, type Subject } from '../model/match/match.js';
 import { ask, contains, equals, globToRegExp, hostTest, matchesJson } from '../model/match/values.js';
+import { attempt } from '../system/attempt.js';
 
 type Test<T> = [key: string, holds: (value: T) => boolean];
 
@@ -154,18 +155,10 @@ function urlTest(url: NonNullable<MatchObject['url']>): (exchange: Exchange) => 
   const glob = globToRegExp(url);
   return (exchange) => {
     const target = url.includes('?') ? exchange.url : exchange.path;
-    return glob.test(target) || (target.includes('%') && attempt(() => glob.test(decodeURI(target))));
+    return glob.test(target) || (target.includes('%') && attempt(() => glob.test(decodeURI(target))) === true);
   };
 }
 
 function pageOf(tab: object): object {
   return 'page' in tab ? (tab.page as object) : tab;
-}
-
-function attempt(test: () => boolean): boolean {
-  try {
-    return test();
-  } catch {
-    return false;
-  }
 }

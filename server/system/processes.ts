@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, readlinkSync } from 'node:fs';
+import { attempt } from './attempt.js';
 
 export interface ProcessInfo {
   pid: number;
@@ -73,14 +74,6 @@ function portsByProc(): (pid: number) => number[] {
 /** Empty where the process has ended or is another user's, and on systems with no /proc. */
 export function readProc(file: string): string {
   return attempt(() => readFileSync(`/proc/${file}`, 'latin1')) ?? '';
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function fromPs(selection: string): ProcessInfo[] {
