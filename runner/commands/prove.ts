@@ -2,21 +2,9 @@ import type { Command } from 'commander';
 import { projectCommand } from '../../fixtures/package-manager.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { interruptible } from '../exit.js';
-import type { Shard } from '../playwright/messages.js';
+import type { ProveCall } from '../prove/call.js';
 import { assetsUrlOption } from './assets-url.js';
 import { addSelection, parseCount, parseShard, parseText, selectionOf, type SelectionFlags } from './options.js';
-
-interface Flags extends SelectionFlags {
-  before?: string;
-  after?: string;
-  repeat: number;
-  out: string;
-  schedule?: string;
-  reset?: string;
-  shard?: Shard;
-  headed?: boolean;
-  pause?: boolean;
-}
 
 const HELP = `
 A revision is a git ref, or a directory if it starts with . or is absolute.
@@ -52,14 +40,10 @@ export function addProve(program: Command): void {
   addSelection(command)
     .option('--shard <current/total>', 'run one part of the specs; `holdframe merge` joins the parts', parseShard)
     .addHelpText('after', HELP)
-    .action(async (filters: string[], flags: Flags) => {
+    .action(async (filters: string[], flags: SelectionFlags & Omit<ProveCall, 'selection'>) => {
       const headed = flags.headed ?? flags.pause;
       if (headed) checkDisplay();
-      const call = {
-        ...flags,
-        selection: selectionOf(filters, flags.reset ? { ...flags, workers: '1' } : flags),
-        headed,
-      };
+      const call = { ...flags, selection: selectionOf(filters, flags), headed };
       const { prove } = await import('../prove/prove.js');
       process.exitCode = await interruptible((signal) => prove(call, signal));
     });

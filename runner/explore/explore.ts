@@ -159,7 +159,7 @@ async function searchInto(
 }
 
 /** A kept test only repeats one that is there already. */
-export function testsOf(plan: Plan): Test[] {
+function testsOf(plan: Plan): Test[] {
   const specs = plan.specs.filter(({ pinned }) => !pinned);
   const paths = groupBy(specs, ({ titlePath }) => titlePath.at(-1));
   return specs.map((spec) => {

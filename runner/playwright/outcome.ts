@@ -46,7 +46,7 @@ export function missingRun(reason: string): RunRecord {
 }
 
 function emptyRecord(): RunRecord {
-  return { outcome: 'broken', checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] };
+  return { outcome: 'broken', checks: [], shots: [], warnings: [], durationMs: 0, timeline: [] };
 }
 
 function whySkipped({ annotations }: Ending): string {

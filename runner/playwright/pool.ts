@@ -43,11 +43,8 @@ export class Pool implements Runner {
       this.ended = runPlaywright({
         ...call,
         invocation: { ...call.invocation, pooled: true },
-        // One run's reset would take the data from under another.
-        selection: call.invocation.reset ? { ...call.selection, workers: '1' } : call.selection,
         repeat: 1,
-        // A project's reporters would take these runs, many of them failures, for its test results.
-        args: ['--reporter=null', '--trace=off', '--global-timeout=0'],
+        unreported: true,
         onPool: (orders) => {
           this.workers = (this.orders = orders).workers;
           resolve(orders);

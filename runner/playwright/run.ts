@@ -29,8 +29,8 @@ export interface PlaywrightCall {
   shard?: Shard;
   narrowing?: Narrowing;
   headed?: boolean;
-  /** More arguments for `playwright test`. */
-  args?: string[];
+  /** Keeps the runs from the project's reporters, which would take them for its test results. */
+  unreported?: boolean;
   /** Aborting it stops Playwright. The call then rejects with its reason, once every process has ended. */
   signal: AbortSignal;
   onPlan?(plan: Plan): void;
@@ -95,8 +95,9 @@ function learn({ values, redact }: Learnt): void {
   known.learn({ values, redact: redact?.map((one) => (typeof one === 'string' ? one : new RegExp(...one))) });
 }
 
-function workersOf({ headed, selection }: PlaywrightCall): string | undefined {
-  return headed ? '1' : selection.workers;
+function workersOf({ headed, invocation, selection }: PlaywrightCall): string | undefined {
+  // One run's reset would take the data from under another.
+  return headed || invocation.reset ? '1' : selection.workers;
 }
 
 function argumentsOf(call: PlaywrightCall): string[] {
@@ -117,7 +118,7 @@ function argumentsOf(call: PlaywrightCall): string[] {
     '--update-snapshots=none',
     ...(call.headed ? ['--headed'] : []),
     ...(call.invocation.pause ? ['--global-timeout=0'] : []),
-    ...(call.args ?? []),
+    ...(call.unreported ? ['--reporter=null', '--trace=off', '--global-timeout=0'] : []),
   ];
 }
 

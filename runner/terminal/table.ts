@@ -48,7 +48,7 @@ function notesOf({ verdict, reason, warnings = [], notes: remarks = [], before, 
   return [...notes, ...warnings.map((warning) => `warning: ${warning}`), ...remarks.map((note) => `note: ${note}`)];
 }
 
-export function indented(text: string): string {
+function indented(text: string): string {
   const lines = plain(text).trim().split('\n');
   // The cause comes first, and a process's last words last.
   if (lines.length > MOST_LINES)

@@ -82,8 +82,7 @@ async function run({ selection, open }: TrafficCall, sightingsDir: string, signa
       repeat: 1,
       narrowing: { firstProject: isByHand || !selection.projects },
       headed: isByHand,
-      // The project's reporters would take this for a run of its tests.
-      args: ['--reporter=null', '--trace=off', '--global-timeout=0'],
+      unreported: true,
       signal,
       onOutput: (text) => progress.write(plain(text), 'stderr'),
       onPlan: (plan) => {

@@ -8,7 +8,7 @@ import { keyOf, type Move, type ProcessPlan } from './launcher.js';
 /** Which paths to move, by the path in the working tree and the same path in the revision. */
 export type Rule = (today: string, there: string) => boolean;
 
-export const ifThere: Rule = (_, there) => existsSync(there);
+const ifThere: Rule = (_, there) => existsSync(there);
 /** For what writes: its output is not there yet. */
 export const unlessOnlyToday: Rule = (today, there) =>
   existsSync(there) || !statSync(today, { throwIfNoEntry: false })?.isFile();

@@ -11,8 +11,6 @@ import { first } from './waits/first.js';
 import { idle } from './waits/idle.js';
 import { seen } from './waits/seen.js';
 
-export { cutAll } from './faults/cut.js';
-
 type Name = Exclude<keyof Gateway, 'url'>;
 
 /** A new fault is a file in `faults/`, and a line here. */

@@ -1,4 +1,3 @@
-import type { Entry } from '../model/entry.js';
 import { BarrierRegistry } from './barriers/registry.js';
 import type { Host } from './hooks.js';
 import { TimelineWriter } from './timeline-writer.js';
@@ -46,10 +45,5 @@ export class Session extends Traffic {
     this.open.clear();
     next.onNext = this.onNext;
     this.onNext?.(next);
-  }
-
-  /** What each barrier holds now. */
-  holding(): { barrier: string; entries: Entry[] }[] {
-    return this.barriers.holding();
   }
 }

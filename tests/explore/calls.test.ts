@@ -82,7 +82,7 @@ test('a wait that runs out during a hold is discarded', async () => {
   const journey = `test('hurry', async ({ page, _session }) => {
     await page.goto('/');
     const answered = page.evaluate(() => fetch('/slow').then(() => true));
-    const held = new Promise((resolve) => _session.observe({ changed: () => _session.holding().length && resolve() }));
+    const held = new Promise((resolve) => _session.observe({ changed: () => _session.barriers.holding().length && resolve() }));
     // It stands for a short time-out, which a busy machine would run out of in the baselines too.
     if (!(await Promise.race([answered, held]))) throw new Error('Timeout 100ms exceeded.');
   });`;

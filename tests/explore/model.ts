@@ -49,7 +49,7 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
   const outcome = spoilt || isCold ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
   const known = { longPolls: [], longestWaitMs: 0, idleTimers: [], mindsHiding: false, restartable: [] };
   return {
-    record: { outcome, checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] },
+    record: { outcome, checks: [], shots: [], warnings: [], durationMs: 0, timeline: [] },
     notes: {
       ...known,
       trace: spoilt ? run.trace : run.end(),

@@ -212,7 +212,7 @@ test('a page that is wider than its viewport gets a warning', () => {
 
 test('the record has page errors, and no secret or path', () => {
   const { record } = ran['has secrets']!;
-  expect(record).toMatchObject({ outcome: 'check-failed', pageErrors: ['RangeError: [redacted]'] });
+  expect(record).toMatchObject({ outcome: 'check-failed', facts: { uncaught: [{ text: 'RangeError: [redacted]' }] } });
   expect(record.checks[0]!.message).toContain('/404?key=[redacted]');
   expect(record.checks[1]!.message).toContain('[redacted] in ./cases.spec.js');
   expect(JSON.stringify(record)).not.toMatch(/in-query|in-header|sk-planted|holdframe-test-|user-agent/);

@@ -28,7 +28,7 @@ export async function film(page: Page, subject: Subject, scene: Scene): Promise<
   }
 }
 
-export function filmOf({ sides }: Subject, { replay, size, outlines }: Scene, count: number): Film {
+function filmOf({ sides }: Subject, { replay, size, outlines }: Scene, count: number): Film {
   const { wrong } = replay;
   const times = replay.highlights(count, ...spanOf(replay));
   const images: string[] = [];

@@ -30,7 +30,7 @@ export abstract class Rule {
   readonly armedAtMs: number;
   optional: boolean;
   /** A request must wait until its tab is known. */
-  needsTab: boolean;
+  readonly needsTab: boolean;
   /** Whether new traffic is offered to it. */
   catching = true;
   /** Its place among all that were reached. */

@@ -6,16 +6,9 @@ import { Matcher } from '../matcher.js';
 import type { Session } from '../session.js';
 import { cutAll } from './cut.js';
 
-/**
- * Cuts the open connections that `affects` picks, to any host, and fails new ones until the returned function is
- * called. With `needsTab`, a new request is judged only once its `tab` is known.
- */
-export async function goOffline(
-  session: Session,
-  affects: (exchange: Exchange) => boolean,
-  { needsTab = false } = {},
-): Promise<() => void> {
-  const outage = session.barriers.arm(new Outage(session, affects, needsTab));
+/** Cuts the open connections that `affects` picks, to any host, and fails new ones until the result is called. */
+export async function goOffline(session: Session, affects: (exchange: Exchange) => boolean): Promise<() => void> {
+  const outage = session.barriers.arm(new Outage(session, affects));
   const open = [...session.open].filter((exchange) => exchange.link && !exchange.sent.ended && affects(exchange));
   await cutAll(session, open, 'both');
   return () => outage.abandon();
@@ -27,7 +20,6 @@ class Outage extends Rule {
   constructor(
     session: Session,
     private readonly affects: (exchange: Exchange) => boolean,
-    needsTab: boolean,
   ) {
     const matcher = new Matcher({ host: '*' }, 'journalled', () => []);
     super(session, {
@@ -37,7 +29,6 @@ class Outage extends Rule {
       site: new CallSite(goOffline),
       explain: () => [],
     });
-    this.needsTab = needsTab;
     // It has taken effect even if the page asks for nothing.
     this.count();
   }
