@@ -10,7 +10,7 @@ import { player } from '../report/replay/player.js';
 import { Replay } from '../report/replay/replay.js';
 import { firstFailure } from '../report/specs.js';
 import { timeline } from '../report/timeline/index.js';
-import { plural, revisionName } from '../report/wording.js';
+import { capital, plural, revisionName } from '../report/wording.js';
 import type { RunResult } from '../results.js';
 import type { Finding, Findings } from '../search/findings.js';
 import { asidesOf, coverageOf, headlineOf, keepCommand, READING_TONES } from '../search/wording.js';
@@ -62,7 +62,7 @@ function section(files: ReportFiles, finding: Finding): Html {
     return file && timeline(file);
   };
   return html`<section>
-    <h2>${withCode(title[0]!.toUpperCase() + title.slice(1))}</h2>
+    <h2>${withCode(capital(title))}</h2>
     <p class="muted origin">In "${test}", first at run ${firstRun}${id && `. Id ${id}`}</p>
     ${proof && picture(files, proof, title)} ${finding.cause && causeSection(finding.cause)}
     <details class="scenario" open>

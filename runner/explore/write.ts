@@ -12,6 +12,7 @@ import { commandOf } from '../prove/call.js';
 import { placesOf } from '../report/cause.js';
 import { ReportFiles } from '../report/files.js';
 import { drawProofs, type Subject } from '../report/proof/index.js';
+import { capital } from '../report/wording.js';
 import type { Case } from '../search/cases.js';
 import { CONFIRMATIONS } from '../search/confirm.js';
 import type { Finding, Findings } from '../search/findings.js';
@@ -85,7 +86,7 @@ export async function writeEvidence(
     return {
       folder: stem,
       title: finding.test,
-      fault: `${found.fault.replace(/^./, (first) => first.toUpperCase()).replaceAll('`', '"')}.`,
+      fault: `${capital(found.fault).replaceAll('`', '"')}.`,
       saw: finding.saw,
       source: finding.cause && placesOf(finding.cause, 1),
       sides: { before: { name: 'With the fault', revision }, after: { name: 'No fault', revision } },

@@ -3,7 +3,7 @@ import type { Check } from '../../fixtures/record.js';
 import type { TimelineEvent } from '../../server/model/timeline.js';
 import { differenceOf, type Part } from './difference.js';
 import { isAsset } from './timeline/moments.js';
-import { brief, clip, duration, plural } from './wording.js';
+import { brief, capital, clip, duration, plural } from './wording.js';
 
 /** A time in which the spec kept something from the app. One with no end lasted to the end of the run. */
 export interface Span {
@@ -164,8 +164,4 @@ function quoted(text: string): string {
     .replace(/^[\s,]*\[?"?|"?\]?[\s,]*$/g, '')
     .replaceAll('", "', '”, “');
   return /^[\d.<>= ]+$/.test(plain) ? plain : plain ? `“${clip(plain, 150)}”` : 'nothing';
-}
-
-function capital(text: string): string {
-  return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
 }

@@ -73,3 +73,7 @@ export function clip(text: string, length: number): string {
 export function brief(label: string): string {
   return clip(label.replace(/(?<=\/)(?=[a-z_-]*(?:\d[a-z_-]*){3})([\w-]{4})[\w-]{16,}(?=$|[/\s])/gi, '$1…'), 140);
 }
+
+export function capital(text: string): string {
+  return text.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+}

@@ -1,4 +1,5 @@
 // The traffic as code: a comment for each stream or request, and under it the barriers that hold it.
+import { groupBy } from '../../core/trace/trace.js';
 import { literal } from '../../fixtures/secrets/encodings.js';
 import type { FrameKind, Sighting } from '../../fixtures/traffic/sightings.js';
 import { show, type MatchObject } from '../../server/model/match/match.js';
@@ -11,7 +12,7 @@ type Line = { code?: string; comment?: string };
 
 /** Streams first, then requests, each in the order in which they first came. */
 export function listing(sightings: Sighting[]): string {
-  const routes = groupBy(sightings, ({ service, method, url }) => [service, method, url]);
+  const routes = groupsOf(sightings, ({ service, method, url }) => [service, method, url]);
   const firsts = routes.map(([first]) => first!);
   const isStream = (route: Sighting[]): boolean => route.some(({ format }) => format !== undefined);
   return [
@@ -25,11 +26,11 @@ export function listing(sightings: Sighting[]): string {
 function streamLines(route: Sighting[], all: Sighting[]): Line[] {
   const address = addressOf(route[0]!, all);
   const frames = route.flatMap((one) => one.frames);
-  const kinds = groupBy(frames, (kind) => ({ ...kind, count: 0 })).map((alike) => ({
+  const kinds = groupsOf(frames, (kind) => ({ ...kind, count: 0 })).map((alike) => ({
     ...alike[0]!,
     count: sum(alike.map(({ count }) => count)),
   }));
-  const closings = groupBy(
+  const closings = groupsOf(
     kinds.filter(({ closing }) => closing),
     ({ from }) => from,
   );
@@ -119,14 +120,8 @@ function escaped(text: string): string {
   );
 }
 
-function groupBy<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
-  const groups = new Map<string, T[]>();
-  for (const item of items) {
-    const key = JSON.stringify(keyOf(item));
-    if (groups.has(key)) groups.get(key)!.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
+function groupsOf<T>(items: T[], keyOf: (item: T) => unknown): T[][] {
+  return [...groupBy(items, (item) => JSON.stringify(keyOf(item))).values()];
 }
 
 function distinct(texts: (string | false | undefined)[]): string {

@@ -1,18 +1,15 @@
 import type { IncomingMessage } from 'node:http';
 import net from 'node:net';
 import { messageOf } from '../model/errors.js';
+import { addressOf } from '../proxy/origins.js';
 
 const PROBE_TIMEOUT_MS = 5000;
 
-export function portOf(url: URL): number {
-  return Number(url.port) || (url.protocol === 'https:' ? 443 : 80);
-}
-
 /** Whether a connection to this origin is accepted. */
 export function accepts(origin: string): Promise<boolean> {
-  const url = new URL(origin);
+  const address = addressOf(new URL(origin));
   return new Promise((resolve) => {
-    const socket = net.connect({ host: url.hostname.replace(/^\[|\]$/g, ''), port: portOf(url) });
+    const socket = net.connect(address);
     const settle = (accepted: boolean): void => {
       socket.destroy();
       resolve(accepted);

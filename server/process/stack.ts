@@ -1,12 +1,12 @@
 import path from 'node:path';
 import { HoldframeError, nearestWord } from '../model/errors.js';
 import { Listeners } from '../proxy/listeners.js';
+import { addressOf } from '../proxy/origins.js';
 import { poll } from '../system/poll.js';
 import { lock, type Release } from '../system/lock.js';
 import { claimPort, isFree, slotsOf } from '../system/ports.js';
 import { keptDirOf } from './kept.js';
 import { keyOf, type ProcessPlan } from './launcher.js';
-import { portOf } from './ready.js';
 import { Service, type Observer } from './service.js';
 import { fixedPort } from './web-server.js';
 
@@ -45,7 +45,7 @@ export class Stack {
     for (const plan of this.plans) {
       const { config } = plan;
       const keptDir = isKept(plan) ? await keptDirOf(plan) : undefined;
-      const port = config.url ? portOf(new URL(config.url)) : keptDir ? fixedPort(config) : await this.claim();
+      const port = config.url ? addressOf(new URL(config.url)).port : keptDir ? fixedPort(config) : await this.claim();
       const context = { port, url: this.urls.get(plan.name)!, services };
       this.services.push(
         new Service(plan, { listeners: this.listeners, context, pointsUrl, ignoreHTTPSErrors, keptDir }),

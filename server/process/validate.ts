@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkKeys, HoldframeError, messageOf } from '../model/errors.js';
+import { checkKeys, HoldframeError, LONGEST_MS, messageOf } from '../model/errors.js';
 import type { AppConfig, Env, ProcessConfig, Revision, Revisions } from './config.js';
 
 // A message stands for the key's path with {}. It never shows a value, which could be a secret.
@@ -37,7 +37,7 @@ function keys<T>(shape: Record<keyof T, z.ZodType>, what?: string): z.ZodObject 
 
 const command = text('a shell command');
 const folder = text('the path of a folder');
-const duration = upTo(2 ** 31 - 1);
+const duration = upTo(LONGEST_MS);
 const patches = (what: string): z.ZodType => z.array(text('the path of a patch'), must(what));
 const url = z.custom(
   (value) => isText(value) && URL.canParse(value) && /^https?:\/\/[^@/]+\//.test(new URL(value).href),

@@ -1,9 +1,7 @@
-import { HoldframeError } from '../model/errors.js';
+import { HoldframeError, LONGEST_MS } from '../model/errors.js';
+import { addressOf } from '../proxy/origins.js';
 import type { AppConfig, ServiceConfig } from './config.js';
-import { accepts, portOf, whyUnavailable } from './ready.js';
-
-/** The longest that a timer can wait. */
-const NO_LIMIT_MS = 2 ** 31 - 1;
+import { accepts, whyUnavailable } from './ready.js';
 
 /** An entry of Playwright's `webServer`. */
 export interface WebServer {
@@ -36,7 +34,7 @@ export function appOfWebServers(
   const configs = servers.map((server, order) => configOf(server, order, servers.length > 1, reused));
   const ports = configs.map(fixedPort);
   const base = baseURL && URL.canParse(baseURL) ? new URL(baseURL) : undefined;
-  const atBase = base ? ports.indexOf(portOf(base)) : -1;
+  const atBase = base ? ports.indexOf(addressOf(base).port) : -1;
   const index = atBase >= 0 ? atBase : Math.max(ports.findLastIndex(Boolean), 0);
   const app = configs[index]!;
   // One command may start two servers, and name the API's address as the one to wait for.
@@ -55,7 +53,7 @@ export function appOfWebServers(
 
 /** The port that a `webServer` names, or 0. */
 export function fixedPort({ webServer }: ServiceConfig): number {
-  return webServer?.address ? portOf(new URL(webServer.address)) : 0;
+  return webServer?.address ? addressOf(new URL(webServer.address)).port : 0;
 }
 
 /** The origin of a server that may be reused, if it is running. */
@@ -67,7 +65,7 @@ export async function reusableAt(server: WebServer): Promise<string | undefined>
   return url && (await whyUnavailable(given.origin, given.pathname + given.search, options)) ? undefined : given.origin;
 }
 
-const limitOf = (ms: number): number => Math.min(Math.ceil(ms), NO_LIMIT_MS);
+const limitOf = (ms: number): number => Math.min(Math.ceil(ms), LONGEST_MS);
 
 function configOf(server: WebServer, order: number, listed: boolean, reusedAt: string[]): ServiceConfig {
   const { command, url, port, cwd, env = {}, timeout, name, wait, gracefulShutdown, ignoreHTTPSErrors } = server;
