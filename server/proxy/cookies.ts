@@ -1,4 +1,4 @@
-import { isLoopback } from './origins.js';
+import { LOCALHOST } from './origins.js';
 
 interface Noted {
   name: string;
@@ -32,7 +32,7 @@ export class CookieScopes {
   /** A cookie that no server was seen to set, such as one of the page's own, goes to all. */
   filter(host: string, header: string, jar?: object): string | undefined {
     const covers = ({ scope }: Noted): boolean =>
-      scope.startsWith('.') ? `.${host}`.endsWith(scope) : scope === host || (scope === LOCAL && isLoopback(host));
+      scope.startsWith('.') ? `.${host}`.endsWith(scope) : scope === host || (scope === LOCAL && LOCALHOST.test(host));
     const kept = header.split(/;\s*/).flatMap((pair) => {
       const [name, value] = split(pair);
       const named = this.noted.filter((one) => one.name === name);

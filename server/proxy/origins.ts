@@ -1,15 +1,19 @@
-const LOOPBACK = /^((.+\.)?localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)$/;
+/** The names that lead to the same ports. Another address, such as 127.0.0.2, has ports of its own. */
+export const LOCALHOST = /^((.+\.)?localhost|127\.0\.0\.1|\[::1\]|0\.0\.0\.0)$/;
 
-export const isLoopback = (hostname: string): boolean => LOOPBACK.test(hostname);
+/** Whether it is on this machine. */
+export function isLoopback({ hostname }: URL): boolean {
+  return LOCALHOST.test(hostname) || /^(127(\.\d+){3}|\[::\])$/.test(hostname);
+}
 
 /** One spelling for all the names that a port of this machine has. */
 export function canonical(origin: string): string {
-  return origin.replace(/(?<=\/\/)(\[.*\]|[^:]*)/, (host) => (isLoopback(host) ? 'localhost' : host));
+  return origin.replace(/(?<=\/\/)(\[.*\]|[^:]*)/, (host) => (LOCALHOST.test(host) ? 'localhost' : host));
 }
 
 /** Every way in which a server may spell its own origin. */
 export function spellingsOf({ origin, hostname }: URL): string[] {
-  const others = isLoopback(hostname) ? ['localhost', '127.0.0.1', '[::1]', '0.0.0.0'] : [];
+  const others = LOCALHOST.test(hostname) ? ['localhost', '127.0.0.1', '[::1]', '0.0.0.0'] : [];
   return [origin, ...others.map((host) => origin.replace(hostname, host))];
 }
 

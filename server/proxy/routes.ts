@@ -74,7 +74,8 @@ export class Routes {
 
   /** Any program on this machine could reach it without the gateway's help. */
   isLocal(service: string): boolean {
-    return isLoopback(this.routes.get(service)?.target.hostname ?? 'localhost');
+    const route = this.routes.get(service);
+    return !route || isLoopback(route.target);
   }
 
   destination(service: string, way: Way): Destination {
@@ -97,7 +98,7 @@ export class Routes {
 
   /** A context has its own say on certificates and proxies, but no proxy could reach a process that was started here. */
   private serverOf({ target, deployment, origin, ignoreHTTPSErrors }: Route, way?: Way): RealServer {
-    const isOwn = !deployment && isLoopback(target.hostname);
+    const isOwn = !deployment && isLoopback(target);
     const servers = (isOwn && target.protocol === 'http:' ? undefined : way?.servers) ?? this.servers;
     const local = deployment
       ? {}

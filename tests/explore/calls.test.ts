@@ -3,13 +3,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FullProject } from '@playwright/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/app/guards.js';
+import { refuseRemote, refuseRemoteConfig } from '../../fixtures/app/guards.js';
 import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
 import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
 import { codeOf, Memory } from '../../runner/explore/memory.js';
 import type { Plan } from '../../runner/playwright/messages.js';
 import type { Search } from '../../runner/search/search.js';
 import type { Stack } from '../../server/process/stack.js';
+import { isLoopback } from '../../server/proxy/origins.js';
 import { config } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
@@ -44,7 +45,9 @@ test('accepted findings are read as people save them', () => {
 
 test('an app or a service beyond this machine is refused', () => {
   const local = ['localhost:3000', 'app.localhost', '127.0.0.2', '[::1]', '0.0.0.0'];
-  expect([...local, 'localhost.test', '127.0.0.1.test'].filter((host) => isLoopback(`http://${host}`))).toEqual(local);
+  expect(
+    [...local, 'localhost.test', '127.0.0.1.test'].filter((host) => isLoopback(new URL(`http://${host}`))),
+  ).toEqual(local);
 
   const stack = { services: [{ plan: { name: 'model', config: { url: 'https://model.test/v1' } } }], urls: new Map() };
   expect(() => refuseRemote(stack as Stack)).toThrow(/'model' is at https:\/\/model.test, .* --allow-remote/);
