@@ -1,16 +1,16 @@
 import { cpSync, existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
+import { readJsonFile } from '../../server/system/json-file.js';
 import { checkShards } from '../merge/check-shards.js';
 import { replaceOutput, STALE } from '../output/folder.js';
 import { filesOfRun } from '../output/store-run.js';
 import { portable, withSchedule } from '../prove/call.js';
 import { liesInside } from '../report/files.js';
-import type { Finding, Findings } from '../search/findings.js';
+import { findingsSchema, type Finding, type Findings } from '../search/findings.js';
 import { joinFindings } from '../search/join.js';
 import { freeName } from '../search/summarize.js';
 import { exitCodeOf } from './explore.js';
-import { readFindings } from './read-findings.js';
 import { conclusion } from './terminal.js';
 import { DEFAULT_OUT, writeFindings } from './write.js';
 
@@ -39,7 +39,11 @@ export async function mergeSearches(dirs: string[], out = DEFAULT_OUT, allowPart
 }
 
 function readPart(dir: string): Findings {
-  const all = readFindings(dir);
+  const all = readJsonFile(
+    join(dir, 'findings.json'),
+    findingsSchema,
+    'Give the --out folder of a `holdframe explore`.',
+  );
   if (existsSync(join(dir, STALE)) || all.stopped === 'error' || all.stopped === 'interrupted') {
     throw new HoldframeError(`The search in ${dir} did not finish. Run that shard again.`);
   }

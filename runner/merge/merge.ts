@@ -1,15 +1,15 @@
 import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
+import { readJsonFile } from '../../server/system/json-file.js';
 import { STALE } from '../output/folder.js';
 import { publish, type Destination } from '../output/publish.js';
 import { filesOfRun } from '../output/store-run.js';
 import { liesInside } from '../report/files.js';
 import { SIDES } from '../report/specs.js';
-import type { Results, RunResult, Scenario } from '../results.js';
+import { resultsSchema, type Results, type RunResult, type Scenario } from '../results.js';
 import { checkSomethingToProve, exitCodeOf } from '../prove/verdict.js';
 import { checkShards, type Part } from './check-shards.js';
-import { readResults } from './read-results.js';
 
 /** Joins the shards in `dirs` into `out`, and returns the exit code that one run would have had. */
 export async function merge(dirs: string[], destination: Destination, signal: AbortSignal): Promise<number> {
@@ -33,7 +33,8 @@ function readPart(dir: string): Part {
   if (existsSync(join(dir, STALE))) {
     throw new HoldframeError(`${dir} is stale: the last call that wrote to it did not finish. Run that shard again.`);
   }
-  const results = readResults(dir);
+  const remedy = 'Give the --out folder of a `holdframe prove` that ran to its end.';
+  const results = readJsonFile(join(dir, 'results.json'), resultsSchema, remedy);
   if (results.incomplete) throw new HoldframeError(`${dir} has the runs of a call that was interrupted. Run it again.`);
   return { dir, results };
 }

@@ -3,10 +3,10 @@ import { readdirSync, readFileSync, rmdirSync, rmSync, statSync, writeFileSync }
 import { tmpdir } from 'node:os';
 import { dirname, join, posix, resolve, sep } from 'node:path';
 import { HoldframeError, messageOf } from '../../server/model/errors.js';
+import { isPlainPath } from '../../server/system/paths.js';
 import { CallFailed } from '../exit.js';
 import { liesInside } from '../report/files.js';
 import { answer } from './answer.js';
-import { isPlainPath } from './paths.js';
 import { scrubFile } from './scrub-files.js';
 
 /** Lists what a call wrote, which is all that the next may delete. It is no dotfile, since CI uploads drop those. */

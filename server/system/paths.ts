@@ -51,3 +51,8 @@ export function upFrom(dir: string): string[] {
   const parent = path.dirname(dir);
   return parent === dir ? [dir] : [dir, ...upFrom(parent)];
 }
+
+/** Whether `path` is plainly relative: no root, drive, backslash or `..`, so the same on every system. */
+export function isPlainPath(path: string): boolean {
+  return !/[\\:\0]/.test(path) && path.split('/').every((part) => !['', '.', '..'].includes(part));
+}
