@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { outlineOf } from '../../fixtures/playwright/outline.js';
-import { syntaxOf, type Span } from '../../fixtures/playwright/syntax.js';
+import { parseSpec, syntaxOf, type Span } from '../../fixtures/playwright/syntax.js';
 import type { Schedule } from '../../core/stored/schedule.js';
 import { known, scrub, scrubData } from '../door.js';
 import { SecretReads } from './secret-reads.js';
@@ -31,11 +31,12 @@ export function keptTest({ source: file, line, schedule, title }: Original): Kep
   const source = readFileSync(file, 'utf8');
   const none = (cause: string): { why: string } => ({ why: `${basename(file)} ${cause}. ${INSTEAD}` });
   if (isGenerated(file, source)) return none('is generated or ignored by git, so a test beside it would be lost');
-  const syntax = syntaxOf(source, file, line);
+  const parsed = parseSpec(source, file);
+  const syntax = syntaxOf(parsed, line);
   if (!syntax) return none('has a helper declare this test, so it cannot be copied');
 
   const { name, declaration, usesRequire } = syntax;
-  const { unneeded, literals, comments } = outlineOf(source, file, name, line);
+  const { unneeded, literals } = outlineOf(parsed, name, line);
   const stays = ({ start }: Span): boolean => !unneeded.some((cut) => cut.start <= start && start < cut.end);
   const hidden = ({ start, end }: Span): string => known.hide(source.slice(start, end));
   const reads = new SecretReads(basename(file));
@@ -51,7 +52,7 @@ export function keptTest({ source: file, line, schedule, title }: Original): Kep
     { ...declaration, text: declaration.lead + plain },
     { start: declaration.statementEnd, end: declaration.statementEnd, text: pin.join('\n') },
     ...unneeded.map((span) => ({ ...span, text: '' })),
-    ...comments.filter(stays).map((span) => ({ ...span, text: hidden(span) })),
+    ...parsed.comments.filter(stays).map((span) => ({ ...span, text: hidden(span) })),
     ...literals.filter(stays).flatMap((literal) => {
       // A title is printed, and has to be the one that the schedule names.
       const text = literal.kind === 'title' ? hidden(literal) : reads.inPlaceOf(literal);
