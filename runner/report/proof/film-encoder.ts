@@ -1,4 +1,4 @@
-import type { Box } from '../../../fixtures/record.js';
+import type { Box } from '../../../core/trace/trace.js';
 
 export interface FilmFrame {
   delayMs: number;

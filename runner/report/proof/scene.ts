@@ -1,5 +1,5 @@
 import type { Page } from '@playwright/test';
-import type { Box } from '../../../fixtures/record.js';
+import type { Box } from '../../../core/trace/trace.js';
 import type { RevisionInfo, Side } from '../../../server/process/config.js';
 import type { RunResult } from '../../results.js';
 import type { ReportFiles } from '../files.js';

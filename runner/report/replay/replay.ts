@@ -1,4 +1,5 @@
-import type { Box, Check, Seen } from '../../../fixtures/record.js';
+import type { Box } from '../../../core/trace/trace.js';
+import type { Check, Seen } from '../../../fixtures/record.js';
 import type { Side } from '../../../server/process/config.js';
 import type { RunResult, TimelineFile } from '../../results.js';
 import type { ReportFiles } from '../files.js';
