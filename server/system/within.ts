@@ -8,3 +8,8 @@ export async function within<T>(ms: number, work: Promise<T>): Promise<{ value: 
     clearTimeout(timer);
   }
 }
+
+/** Undefined if `work` fails, or takes longer than `ms`. */
+export async function tryWithin<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
+  return (await within(ms, work).catch(() => undefined))?.value;
+}

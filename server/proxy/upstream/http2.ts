@@ -1,6 +1,6 @@
 import http2, { type ClientHttp2Session, type ClientHttp2Stream, type IncomingHttpHeaders } from 'node:http2';
 import { Readable, Writable } from 'node:stream';
-import { within } from '../../system/within.js';
+import { tryWithin } from '../../system/within.js';
 import { fromHttp2, HTTP2_OPTIONS, HTTP2_WINDOW, rawOf, toHttp2 } from '../headers.js';
 import type { CallListener, Outgoing } from './call.js';
 import type { Dialer } from './dial.js';
@@ -21,11 +21,7 @@ export class Http2Connection {
   /** Whether the server speaks HTTP/2. While it is down, the last answer stands. */
   async isOffered(): Promise<boolean> {
     // A request will meet the same error, and report it.
-    if (this.offered === undefined && this.target.protocol === 'https:')
-      await within(
-        PROBE_MS,
-        this.session().catch(() => {}),
-      );
+    if (this.offered === undefined && this.target.protocol === 'https:') await tryWithin(PROBE_MS, this.session());
     return this.offered ?? false;
   }
 
