@@ -1,12 +1,12 @@
 import { cpSync, existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
 import { readJsonFile } from '../../server/system/json-file.js';
 import { checkShards } from '../merge/check-shards.js';
+import { checkOut, fileNamedIn } from '../merge/files.js';
 import { replaceOutput, STALE } from '../output/folder.js';
 import { filesOfRun } from '../output/store-run.js';
 import { portable, withSchedule } from '../prove/call.js';
-import { liesInside } from '../report/files.js';
 import { findingsSchema, type Finding, type Findings } from '../search/findings.js';
 import { joinFindings } from '../search/join.js';
 import { freeName } from '../search/summarize.js';
@@ -16,9 +16,7 @@ import { DEFAULT_OUT, writeFindings } from './write.js';
 
 /** Joins the shards of a search into `out`, and returns the exit code that one search would have had. */
 export async function mergeSearches(dirs: string[], out = DEFAULT_OUT, allowPartial = false): Promise<number> {
-  if (dirs.some((dir) => resolve(dir) === resolve(out))) {
-    throw new HoldframeError(`--out ${out} is one of the shards, which would be lost. Choose another folder.`);
-  }
+  checkOut(out, dirs);
   const parts = dirs.map((dir) => ({ dir, all: readPart(dir) }));
   checkShards(parts.map(({ dir, all: { shard } }) => ({ dir, results: { schema: 1, shard, scenarios: [] } })));
   if (new Set(parts.flatMap(({ all }) => all.revision?.commit ?? [])).size > 1) {
@@ -53,11 +51,7 @@ function readPart(dir: string): Findings {
 /** Copies a finding's files. Its own are named after its test, and two shards may each have a test of that name. */
 function move(finding: Finding, dir: string, into: string, out: string, names: Set<string>): void {
   const copy = (file: string, to = file): string => {
-    const source = join(dir, file);
-    if (!existsSync(source) || !liesInside(dir, source)) {
-      throw new HoldframeError(`${join(dir, 'findings.json')} names ${file}, which is missing. Copy the whole folder.`);
-    }
-    cpSync(source, join(into, to), { dereference: true });
+    cpSync(fileNamedIn(join(dir, 'findings.json'), file), join(into, to), { dereference: true });
     return to;
   };
   const stem = finding.schedule.replace(/\.schedule\.json$/, '');

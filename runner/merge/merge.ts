@@ -1,22 +1,19 @@
-import { cpSync, existsSync, readFileSync, statSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { cpSync, existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { HoldframeError } from '../../server/model/errors.js';
 import { readJsonFile } from '../../server/system/json-file.js';
 import { STALE } from '../output/folder.js';
 import { publish, type Destination } from '../output/publish.js';
 import { filesOfRun } from '../output/store-run.js';
-import { liesInside } from '../report/files.js';
 import { SIDES } from '../report/specs.js';
 import { resultsSchema, type Results, type RunResult, type Scenario } from '../results.js';
 import { checkSomethingToProve, exitCodeOf } from '../prove/verdict.js';
 import { checkShards, type Part } from './check-shards.js';
+import { checkOut, fileNamedIn } from './files.js';
 
 /** Joins the shards in `dirs` into `out`, and returns the exit code that one run would have had. */
 export async function merge(dirs: string[], destination: Destination, signal: AbortSignal): Promise<number> {
-  const { out } = destination;
-  if (dirs.some((dir) => resolve(dir) === resolve(out))) {
-    throw new HoldframeError(`--out ${out} is one of the shards, which would be lost. Choose another folder.`);
-  }
+  checkOut(destination.out, dirs);
   const results = await publish(destination, signal, async (dir): Promise<Results> => {
     const parts = dirs.map(readPart);
     checkShards(parts);
@@ -49,16 +46,13 @@ function filesOf(scenario: Scenario): string[] {
 }
 
 function copyFiles({ dir, results }: Part, into: string): void {
+  const index = join(dir, 'results.json');
   for (const file of results.scenarios.flatMap(filesOf)) {
-    const source = join(dir, file);
-    const target = join(into, file);
-    const refuse = (cause: string): never => {
-      throw new HoldframeError(`${join(dir, 'results.json')} names ${file}, ${cause}.`);
-    };
-    if (!existsSync(source) || !statSync(source).isFile()) refuse("which is missing. Copy the shard's whole folder");
-    if (!liesInside(dir, source)) refuse('which is a link to outside its folder. Run that shard again');
+    const [source, target] = [fileNamedIn(index, file), join(into, file)];
     if (existsSync(target) && !readFileSync(target).equals(readFileSync(source))) {
-      refuse('and so does another shard. Run every shard on one commit, with the same arguments');
+      throw new HoldframeError(
+        `${index} names ${file}, and so does another shard. Run every shard on one commit, with the same arguments.`,
+      );
     }
     cpSync(source, target, { dereference: true });
   }
