@@ -30,7 +30,7 @@ Examples:
   holdframe init                         a config and a first spec for this project
   holdframe traffic chat                 what a test sends, and the barriers that hold it
   holdframe prove --before main          every spec, on main and on the working tree
-  holdframe explore journey              look for a race in a plain spec
+  holdframe explore chat                 look for a race in a plain spec
   holdframe reproduce trace.zip          make a flaky test fail every time
   holdframe merge shards/* --out proof   join the output of --shard runs
   holdframe prove --help                 a command's options`,

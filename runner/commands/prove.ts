@@ -30,7 +30,7 @@ export function addProve(program: Command): void {
     .option('--after <revision>', 'the one with the fix (default: `revisions.after`, or the working tree)', parseText)
     .option('--repeat <n>', 'runs of each spec on each side', parseCount, 3)
     .option('--out <dir>', 'where the evidence goes', parseText, 'artifacts/latest')
-    .option('--schedule <file>', 'run the journey that this file of `holdframe explore` names, under it', parseText)
+    .option('--schedule <file>', 'run the test that this file of `holdframe explore` names, under it', parseText)
     .option('--no-recording', 'do not record the screen: no films, and proof.png from the shots alone')
     .addOption(assetsUrlOption())
     .option('--reset <command>', "a shell command that resets the app's data before each run", parseText)

@@ -80,7 +80,7 @@ function section(files: ReportFiles, finding: Finding): Html {
         <pre>${prove}</pre>
         ${spec && [html`<h4>Commit the regression test</h4>`, html`<pre>${keepCommand(finding, spec)}</pre>`]}
         ${finding.noSpec && html`<p>There is no test to keep: ${finding.noSpec}</p>`}
-        <h4>Or copy the schedule beside the journey, and pin it</h4>
+        <h4>Or copy the schedule beside the test, and pin it</h4>
         <pre>test.use({ schedule: '${schedule}' });</pre>
         <h4>Or start a spec from these barriers</h4>
         <pre>${code}</pre>

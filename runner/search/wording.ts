@@ -128,7 +128,7 @@ export function asidesOf(all: Findings): { heading: string; meaning: string; lis
     { heading: 'Left out', meaning: 'The search drew nothing from these.', list: leftOut },
     { heading: 'Unconfirmed', meaning: 'Something failed, but not again in most runs.', list: all.unconfirmed },
     {
-      heading: 'Assumptions of the journey',
+      heading: 'Assumptions of the test',
       meaning: 'It failed in a way that says nothing of the app. If that is a bug, assert it in evidence.check().',
       list: all.assumptions,
       brief,
