@@ -1,3 +1,4 @@
+import { projectCommand } from '../../fixtures/package-manager.js';
 import { badFrame } from '../report/bad-frame.js';
 import { causeSection } from '../report/cause.js';
 import { difference } from '../report/checks.js';
@@ -9,7 +10,7 @@ import { player } from '../report/replay/player.js';
 import { Replay } from '../report/replay/replay.js';
 import { firstFailure } from '../report/specs.js';
 import { timeline } from '../report/timeline/index.js';
-import { plural, revisionName } from '../report/wording.js';
+import { capital, plural, revisionName } from '../report/wording.js';
 import type { RunResult } from '../results.js';
 import type { Finding, Findings } from '../search/findings.js';
 import { asidesOf, coverageOf, headlineOf, keepCommand, READING_TONES } from '../search/wording.js';
@@ -43,7 +44,7 @@ function section(files: ReportFiles, finding: Finding): Html {
     id,
     times = 5,
     of = 5,
-    prove = `npx holdframe prove --before HEAD --schedule ${schedule}`,
+    prove = projectCommand(`holdframe prove --before HEAD --schedule ${schedule}`),
     spec,
     proof,
   } = finding;
@@ -61,7 +62,7 @@ function section(files: ReportFiles, finding: Finding): Html {
     return file && timeline(file);
   };
   return html`<section>
-    <h2>${withCode(title[0]!.toUpperCase() + title.slice(1))}</h2>
+    <h2>${withCode(capital(title))}</h2>
     <p class="muted origin">In "${test}", first at run ${firstRun}${id && `. Id ${id}`}</p>
     ${proof && picture(files, proof, title)} ${finding.cause && causeSection(finding.cause)}
     <details class="scenario" open>
@@ -79,7 +80,7 @@ function section(files: ReportFiles, finding: Finding): Html {
         <pre>${prove}</pre>
         ${spec && [html`<h4>Commit the regression test</h4>`, html`<pre>${keepCommand(finding, spec)}</pre>`]}
         ${finding.noSpec && html`<p>There is no test to keep: ${finding.noSpec}</p>`}
-        <h4>Or copy the schedule beside the journey, and pin it</h4>
+        <h4>Or copy the schedule beside the test, and pin it</h4>
         <pre>test.use({ schedule: '${schedule}' });</pre>
         <h4>Or start a spec from these barriers</h4>
         <pre>${code}</pre>

@@ -37,13 +37,16 @@ export function crossCheck(ending: Ending): RunRecord {
   return record;
 }
 
+/** How the reason begins for a run that Playwright ended without. */
+export const NEVER_RAN = 'It never ran.';
+
 /** The record of a run that Playwright never reported. */
 export function missingRun(reason: string): RunRecord {
   return { ...emptyRecord(), reason };
 }
 
 function emptyRecord(): RunRecord {
-  return { outcome: 'broken', checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] };
+  return { outcome: 'broken', checks: [], shots: [], warnings: [], durationMs: 0, timeline: [] };
 }
 
 function whySkipped({ annotations }: Ending): string {

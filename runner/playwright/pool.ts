@@ -5,6 +5,7 @@ import type { RunRecord } from '../../fixtures/record.js';
 import { scratchDir } from '../../server/system/paths.js';
 import { CallFailed, EXIT } from '../exit.js';
 import type { Plan, Spec } from './messages.js';
+import { NEVER_RAN } from './outcome.js';
 import { runPlaywright, type Orders, type PlaywrightCall, type PlaywrightReport } from './run.js';
 
 /** One run. The files that its record names last until Playwright is next started. */
@@ -42,11 +43,8 @@ export class Pool implements Runner {
       this.ended = runPlaywright({
         ...call,
         invocation: { ...call.invocation, pooled: true },
-        // One run's reset would take the data from under another.
-        selection: call.invocation.reset ? { ...call.selection, workers: '1' } : call.selection,
         repeat: 1,
-        // A project's reporters would take these runs, many of them failures, for its test results.
-        args: ['--reporter=null', '--trace=off', '--global-timeout=0'],
+        unreported: true,
         onPool: (orders) => {
           this.workers = (this.orders = orders).workers;
           resolve(orders);
@@ -72,7 +70,7 @@ export class Pool implements Runner {
     this.orders!.order(spec, number, files.stem);
     const record = await Promise.race([answered, this.ended as Promise<never>]);
     // Playwright's end answers every order, with nothing that is worth keeping.
-    if (record.reason?.startsWith('It never ran.')) await this.ended;
+    if (record.reason?.startsWith(NEVER_RAN)) await this.ended;
     if (record.outcome !== 'skipped') this.runs++;
     this.revision ??= record.revision;
     const seen = { record, notes: files.read('notes') };

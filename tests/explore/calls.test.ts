@@ -3,13 +3,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { FullProject } from '@playwright/test';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { isLoopback, refuseRemote, refuseRemoteConfig } from '../../fixtures/app/guards.js';
+import { refuseRemote, refuseRemoteConfig } from '../../fixtures/app/guards.js';
 import { parseDuration, parseFaults, parseOracles } from '../../runner/commands/explore.js';
 import { readAccepted, settingsOf, type ExploreCall } from '../../runner/explore/call.js';
 import { codeOf, Memory } from '../../runner/explore/memory.js';
 import type { Plan } from '../../runner/playwright/messages.js';
 import type { Search } from '../../runner/search/search.js';
 import type { Stack } from '../../server/process/stack.js';
+import { isLoopback } from '../../server/proxy/origins.js';
 import { config } from '../cli/tiny.js';
 import { createProject } from '../support/project.js';
 import { app } from './apps.js';
@@ -44,7 +45,9 @@ test('accepted findings are read as people save them', () => {
 
 test('an app or a service beyond this machine is refused', () => {
   const local = ['localhost:3000', 'app.localhost', '127.0.0.2', '[::1]', '0.0.0.0'];
-  expect([...local, 'localhost.test', '127.0.0.1.test'].filter((host) => isLoopback(`http://${host}`))).toEqual(local);
+  expect(
+    [...local, 'localhost.test', '127.0.0.1.test'].filter((host) => isLoopback(new URL(`http://${host}`))),
+  ).toEqual(local);
 
   const stack = { services: [{ plan: { name: 'model', config: { url: 'https://model.test/v1' } } }], urls: new Map() };
   expect(() => refuseRemote(stack as Stack)).toThrow(/'model' is at https:\/\/model.test, .* --allow-remote/);
@@ -82,7 +85,7 @@ test('a wait that runs out during a hold is discarded', async () => {
   const journey = `test('hurry', async ({ page, _session }) => {
     await page.goto('/');
     const answered = page.evaluate(() => fetch('/slow').then(() => true));
-    const held = new Promise((resolve) => _session.observe({ changed: () => _session.holding().length && resolve() }));
+    const held = new Promise((resolve) => _session.observe({ changed: () => _session.barriers.holding().length && resolve() }));
     // It stands for a short time-out, which a busy machine would run out of in the baselines too.
     if (!(await Promise.race([answered, held]))) throw new Error('Timeout 100ms exceeded.');
   });`;
@@ -110,4 +113,39 @@ test.for([
 
   expect(run.all).toContain(message);
   expect(run.exitCode).toBe(2);
+});
+
+test('a write to another machine is noticed, however it is addressed and however it ends', async () => {
+  // The other machines are names that only this proxy answers to.
+  const answer = createServer(({ url, socket }, response) =>
+    url!.endsWith('/drop') ? socket.destroy() : response.end(),
+  );
+  answer.on('connect', (_, socket) => (socket.write('HTTP/1.1 200 OK\r\n\r\n'), answer.emit('connection', socket)));
+  onTestFinished(() => void answer.close());
+  await once(answer.listen(0, '127.0.0.1'), 'listening');
+  const tests = `test.use({ proxy: { server: 'http://127.0.0.1:${(answer.address() as AddressInfo).port}' } });
+    test('writes', async ({ page, playwright, browser }) => {
+      await page.goto('/');
+      const api = await playwright.request.newContext({ baseURL: 'http://api.test' });
+      const other = await browser.newContext({ baseURL: 'http://context.test' });
+      await api.post('/orders');
+      await other.request.post('/orders');
+      await api.get('http://read.test/');
+      await api.post('http://dropped.test/drop').catch(() => {});
+      await page.evaluate(() => fetch('http://page.test/drop', { method: 'POST' }).catch(() => {}));
+    });
+    test.describe(() => {
+      test.use({ allowedHosts: [] });
+      test('is blocked', async ({ page, request }) => {
+        await page.goto('/');
+        await request.post('http://blocked.test/').catch(() => {});
+        await page.evaluate(() => fetch('http://blocked.test/', { method: 'POST' }).catch(() => {}));
+      });
+    });`;
+  const project = createProject(app('', '<p>ready</p>', tests));
+  const run = await project.holdframe(['explore', '--faults', 'cut', '--oracles', 'none']);
+
+  const { skipped } = JSON.parse(project.read('artifacts/explore/findings.json'));
+  expect(skipped, run.all).toMatchObject([{ title: 'writes', code: 'writes-elsewhere' }]);
+  expect(skipped[0].reason.match(/\w+\.test/g)).toEqual(['api.test', 'context.test', 'dropped.test', 'page.test']);
 });

@@ -62,7 +62,7 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
     restartable: app.restartable ?? [],
   };
   return {
-    record: { outcome, checks: [], shots: [], warnings: [], pageErrors: [], durationMs: 0, timeline: [] },
+    record: { outcome, checks: [], shots: [], warnings: [], durationMs: 0, timeline: [] },
     notes: {
       ...known,
       trace: spoilt ? run.trace : run.end(),
