@@ -29,6 +29,7 @@ const cause: z.ZodType<Cause> = object({
   source: array(quoted),
   route: string(),
   sentBy: quoted.optional(),
+  serverRoute: string().optional(),
   stack: string().optional(),
   actions: array(string()),
   order: array(object({ atMs: number(), kind: z.enum(TURNS), text: string() })),

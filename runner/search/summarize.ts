@@ -107,7 +107,7 @@ function findingOf(found: Case<RunResult>, taken: Set<string>): Finding {
     line: spec.line,
     check: scheduleOf(found).check!,
     firstRun: run,
-    schedule: `${freeName(slug(test) || 'journey', taken)}.schedule.json`,
+    schedule: `${freeName(slug(test) || 'test', taken)}.schedule.json`,
     failing: own[0],
     control: own[1],
   };
