@@ -81,7 +81,7 @@ function violationOf(run: JudgedRun, { symptom, fact, from, to }: Blip): Violati
   const older = from.came.find(
     ({ place, kind, box }) => place === fact.place && kind === fact.kind && box?.y === fact.box?.y,
   );
-  let saw = older ? `fell back to ${inWords(older)}, and then came back` : 'vanished from the page, and then came back';
+  let saw = older ? `gave way to ${inWords(older)}, and then came back` : 'vanished from the page, and then came back';
   if (symptom === 'doubled') saw = 'was on the page once too often for a while';
   else if (hasReturned) saw = 'came back for a while after it had gone';
   const must = symptom === 'doubled' ? 'is never doubled' : hasReturned ? 'does not come back' : 'stays on the page';

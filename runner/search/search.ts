@@ -81,7 +81,8 @@ export class Search {
           test,
           beginning.then(async (isFit) => isFit && (await this.pass(test, others))),
         );
-        return void (await passes.get(test));
+        await passes.get(test);
+        return;
       }
       await Promise.allSettled([...begun, passes.get(test)]);
       if (!test.experiment || test.skipped !== undefined || this.stopped) return;
