@@ -1,6 +1,6 @@
 // Searches for each known bug with `holdframe explore`, and proves the schedule that it saves.
 //
-//   npm run bench:explore -- [--blind] [--again] [--no-prove] [--workers N] [--time T] [REGEXP...]
+//   npm run bench:explore -- [--blind] [--again] [--no-prove] [--workers N] [--time T] [--faults LIST] [REGEXP...]
 //
 // Without --blind, each search is given the right journey and fault. With it, each gets a plain suite and every
 // fault, and the correct apps are searched too. Each search and each proof is kept in artifacts/bench, so a second
@@ -28,7 +28,7 @@ interface Measure {
 
 const [flag, text] = [{ type: 'boolean' }, { type: 'string' }] as const;
 const { values, positionals } = parseArgs({
-  options: { blind: flag, again: flag, 'no-prove': flag, workers: text, time: text },
+  options: { blind: flag, again: flag, 'no-prove': flag, workers: text, time: text, faults: text },
   allowPositionals: true,
 });
 const OUT = resolve(`artifacts/bench/${values.blind ? 'blind' : 'explore'}`);
@@ -55,14 +55,15 @@ async function holdframe(target: Target, command: string, args: string[], env: T
     [command, ...args, ...workers, ...target.project, '--out', out],
     { cwd: target.cwd, env, stdout: log, stderr: log, reject: false },
   );
-  if (exitCode === 0 || exitCode === 1) return out;
+  // A search whose time ran out in its first pass has missed the bug, like any other.
+  if (exitCode === 0 || exitCode === 1 || (exitCode === 3 && command === 'explore')) return out;
   throw new Error(`${command} ended with ${exitCode}. See ${log.file}`);
 }
 
 async function search(target: Target): Promise<Measure> {
   const startedAt = performance.now();
-  const time = values.time ? ['--time', values.time] : [];
-  const out = await holdframe(target, 'explore', [...target.search, ...time], target.buggy);
+  const own = (['time', 'faults'] as const).flatMap((name) => (values[name] ? [`--${name}`, values[name]] : []));
+  const out = await holdframe(target, 'explore', [...target.search, ...own], target.buggy);
   const seconds = Math.round((performance.now() - startedAt) / 1000);
   const { runs, findings } = read(join(out, 'findings.json')) as Findings;
   const [finding] = findings.map(({ title, firstRun, schedule }) => ({ title, firstRun, schedule }));
