@@ -97,9 +97,11 @@ function heldMsOf({ kind, atMs, request }: Point): number {
  */
 function controlsOf({ action, later, trace, suite }: Turn, held: Point, hasLink: boolean): Exit[] {
   const changes = eventsOf(trace, 'change');
+  // What comes after a write comes of it. A read may be only one of several.
+  const byMs = held.write ? heldMsOf(held) : Infinity;
   const facts = [
     ...eventsOf(trace, 'view').flatMap((view) => (view.moment === action!.action ? view.facts : [])),
-    ...changes.flatMap((change) => (change.action === action!.action ? change.came : [])),
+    ...changes.flatMap((change) => (change.action === action!.action && change.atMs < byMs ? change.came : [])),
   ];
   const shown = new Set(facts.map(({ text }) => text.toLowerCase()));
   const isDisabled = (name: string): boolean => {

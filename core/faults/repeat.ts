@@ -19,7 +19,8 @@ export const repeat: Fault = {
     return together(held ? [held] : []);
   },
 
-  inWords: (delivery, _, told = 'acted') => `the user ${told.replace(/ again$/, '')} twice before ${delivery} had arrived`,
+  inWords: (delivery, _, told = 'acted') =>
+    `the user ${told.replace(/ again$/, '')} twice before ${delivery} had arrived`,
 
   async play(stage) {
     await stage.quiet('brief');

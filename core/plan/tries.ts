@@ -14,6 +14,8 @@ export interface Batch {
   rank?: number;
   /** Of the batches that share it, in whichever test, one is enough. */
   sort: string;
+  /** If all that it does is to let the next actions pass what the page is sent: when that is on its way in the calm run. */
+  passes?: { fromMs: number; toMs: number };
 }
 
 export interface Planning {
@@ -80,10 +82,37 @@ export function batchesOf(
           through === Infinity || [done, [...new Set(traffic.map(String))].sort()],
         ]);
         // A hold in an earlier action would leave no stream to be in the middle of.
-        return { steps, from: flow?.action ?? from, through, rank, sort };
+        return {
+          steps,
+          from: flow?.action ?? from,
+          through,
+          rank,
+          sort,
+          passes: flow ? undefined : passesOf(steps, points),
+        };
       }),
     );
   });
+}
+
+function passesOf(steps: Step[], points: Point[]): Batch['passes'] {
+  const held = steps.flatMap((step) => {
+    const isPassed = step.ahead !== undefined && !FAULTS[step.action].traits(step).reorders;
+    return isPassed ? points.filter(({ kind, at }) => kind === step.kind && at === step.at) : [];
+  });
+  const endOf = ({ kind, atMs, request: { stream, endMs = Infinity } }: Point): number =>
+    kind === 'frame' || stream ? atMs : endMs;
+  if (held.length < steps.length) return undefined;
+  return { fromMs: Math.min(...held.map(({ atMs }) => atMs)), toMs: Math.max(...held.map(endOf)) };
+}
+
+/**
+ * The second can wait in the same run for the first to end. A page often offers no way on before its last answer, and
+ * the second is tried again where it does.
+ */
+export function isQueued(first: Batch, second: Batch): boolean {
+  const isAlike = first.from === second.from && first.through === second.through;
+  return isAlike && first !== second && (first.passes?.toMs ?? Infinity) < (second.passes?.fromMs ?? 0);
 }
 
 /** Takes the next run's batches out of `batches`: as many as fit, each in actions of its own unless they mix. */
@@ -91,7 +120,9 @@ export function takeRun(batches: Batch[]): Batch[] {
   const run: Batch[] = [];
   for (const batch of batches) {
     const fits = (other: Batch): boolean =>
-      batch.through < other.from || other.through < batch.from || mixes(batch, other) || mixes(other, batch);
+      batch.through < other.from ||
+      other.through < batch.from ||
+      [mixes, isQueued].some((shares) => shares(batch, other) || shares(other, batch));
     if (run.every(fits)) run.push(batch);
   }
   for (const batch of run) batches.splice(batches.indexOf(batch), 1);

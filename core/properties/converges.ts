@@ -11,6 +11,8 @@ type View = TraceEvent<'view'>;
 
 /** More than this from one view tell nothing new. */
 const MOST = 12;
+/** A quote is cut short soon after this many. */
+const SHARED_LETTERS = 45;
 
 export function converges(run: JudgedRun): Violation[] {
   return eventsOf(run.trace, 'view').flatMap((view) => violationsAt(run, view));
@@ -85,7 +87,7 @@ function violationOf(run: JudgedRun, view: View, difference: Difference, all: Di
   const [wrong, right] = isMissing ? [other, fact] : [fact, other];
 
   let saw = `showed ${name(fact)}, which it does not with no fault`;
-  if (wrong && right) saw = `showed ${name(wrong)} instead of ${name(right)}`;
+  if (wrong && right) saw = `showed ${name(apart(wrong, right))} instead of ${name(apart(right, wrong))}`;
   else if (next !== undefined) saw = `showed ${name(fact)} after ${quoted(next)}, and not before it`;
   else if (count > 0 && usual > 0) saw = `showed ${name(fact)} ${times(count)} instead of ${times(usual)}`;
   else if (isMissing && run.isExcused(atMs)) saw = `did not show ${name(fact)}, though it was being sent the rest`;
@@ -110,6 +112,14 @@ function violationOf(run: JudgedRun, view: View, difference: Difference, all: Di
     expected: right?.text ?? '',
     received: wrong?.text ?? '',
   };
+}
+
+/** Two long texts that start alike would be quoted alike, so each is given from just before they part. */
+function apart(fact: Fact, other: Fact): Fact {
+  const words = fact.text.split(' ');
+  const shared = [...words, ''].findIndex((word, index) => word !== other.text.split(' ')[index]);
+  const isHidden = fact.kind !== 'url' && words.slice(0, shared).join(' ').length > SHARED_LETTERS;
+  return isHidden ? { ...fact, text: `…${words.slice(Math.max(0, shared - 3)).join(' ')}` } : fact;
 }
 
 /** The opposite difference in the same group, if it stands in the same spot. */

@@ -1,5 +1,13 @@
 import { FAULTS, isHarsh, stepsInWords, type FaultName, type Step } from '../../core/faults/index.js';
-import { batchesOf, renamed, secondSteps, takeRun, type Batch, type Planning } from '../../core/plan/tries.js';
+import {
+  batchesOf,
+  isQueued,
+  renamed,
+  secondSteps,
+  takeRun,
+  type Batch,
+  type Planning,
+} from '../../core/plan/tries.js';
 import { eventsOf } from '../../core/trace/trace.js';
 import { hasDevTools } from '../../fixtures/browser/index.js';
 import { HoldframeError } from '../../server/model/errors.js';
@@ -11,15 +19,12 @@ import { Experiment, passed, type Reading } from './experiment.js';
 import type { Aside, Findings } from './findings.js';
 import { Ledger } from './ledger.js';
 import { inOrder, type Single } from './order.js';
-import { halvesOf, isSameHold, partsOf } from './parts.js';
+import { cutShortBy, halvesOf, isSameHold, leftOf, partsOf, stoppedShort } from './parts.js';
 import type { Kept, Listener, Test } from './progress.js';
 import type { Settings } from './settings.js';
 
 /** Ends all work on a test from wherever it is. */
 class Stop extends Error {}
-
-/** A batch that a person could not get past as a whole is tried in parts, if it has no more than this many. */
-const MOST_PARTS = 6;
 
 function cannotRestart(service: string): string {
   return `The \`restart\` fault cannot stop '${service}', which runs at a \`url\`. Give it \`start\` and \`stop\` commands.`;
@@ -232,16 +237,13 @@ export class Search {
     const first = await experiment.play(steps);
     if (first.kind === 'failed') listener.moved?.(test, 'comparing with more calm runs');
     const reading = await experiment.settle(first, steps);
-    const { kind, trace, untilMs } = reading;
-    const faults = eventsOf(trace, 'fault');
+    const { kind, trace } = reading;
     const run = ledger.add(test.title, steps, reading);
     listener.moved?.(test, kind === 'failed' ? `confirming run ${run}` : undefined);
     if (kind === 'passed') experiment.noteWaiting(trace);
 
     // Whatever cut the run short is laid to the last batch that had begun, and left out, so that it hides nothing else.
-    const lastStep = steps[faults.findLast(({ atMs }) => atMs <= untilMs)?.step ?? -1];
-    const last =
-      untilMs < Infinity ? (batches.find((batch) => batch.steps.includes(lastStep!)) ?? batches[0]!) : undefined;
+    const last = cutShortBy(batches, reading);
     let again: Batch[];
     if (kind === 'failed') {
       const blamed = await this.examine(test, run, steps, reading, last!.steps);
@@ -252,22 +254,14 @@ export class Search {
       if (!isDivisible) ledger.conclude(test.title, last.steps, reading, steps);
       again = [...batches.filter((batch) => batch !== last), ...(isDivisible ? halvesOf(last) : [])];
     } else {
-      again = batches.flatMap((batch) => {
-        const isPrevented = batch.steps.every((step) => faults.find((one) => steps[one.step] === step)?.prevented);
-        if (isPrevented && batch.steps.length > 1 && batch.steps.length <= MOST_PARTS) return partsOf(batch);
-        const missed = batch.steps.filter((step) => !faults.some((one) => steps[one.step] === step));
-        // An earlier batch may have kept it from coming.
-        const isEarlier = ({ steps: [first] }: Batch): boolean => first!.afterAction! < batch.steps[0]!.afterAction!;
-        const mayComeAlone = batches.some(isEarlier);
-        const others = missed.filter((step) => renamed(step, trace, experiment.calm.traces) || mayComeAlone);
-        ledger.conclude(
-          test.title,
-          batch.steps.filter((step) => !others.includes(step)),
-          reading,
-          steps,
-        );
-        return { ...batch, steps: others, from: mayComeAlone ? 0 : batch.from };
-      });
+      again = leftOf(batches, trace, experiment.calm.traces);
+      const open = new Set(again.flatMap((batch) => batch.steps));
+      ledger.conclude(
+        test.title,
+        steps.filter((step) => !open.has(step)),
+        reading,
+        steps,
+      );
     }
     // A test may fail from now on, before any fault, because of what these runs have left behind.
     if (kind === 'unreached' && !passed(reading.seen)) await experiment.addControl();
@@ -275,12 +269,7 @@ export class Search {
       test.skipped = `It passed with no fault at first, and then no more. ${RESET_HINT}\n${causeOf(experiment.trouble)}`;
       throw new Stop();
     }
-    const stopped = faults.flatMap(({ step: index, atMs, releasedMs }): [Step, number][] => {
-      const step = steps[index]!;
-      const made = eventsOf(trace, 'action').filter((one) => one.action > step.afterAction! && one.atMs < releasedMs);
-      return atMs < untilMs && made.length < (step.ahead?.length ?? 0) ? [[step, made.length]] : [];
-    });
-    return { reading, stopped, again: again.filter((batch) => batch.steps.length > 0) };
+    return { reading, stopped: stoppedShort(steps, reading), again: again.filter((batch) => batch.steps.length > 0) };
   }
 
   private async examine(test: Test, run: number, steps: Step[], reading: Reading, likeliest: Step[]): Promise<Step[]> {

@@ -6,6 +6,7 @@ import { habitsOf } from '../../core/plan/habits.js';
 import { neighboursOf } from '../../core/plan/neighbours.js';
 import { batchesOf, secondSteps, takeRun, type Batch } from '../../core/plan/tries.js';
 import type { Trace } from '../../core/trace/trace.js';
+import { passedOver } from '../../runner/search/parts.js';
 import { row, Run } from './runs.js';
 
 const planning = (faults: FaultName[]) => ({ faults, quietMs: 500, suite: [], minds: false });
@@ -213,4 +214,18 @@ test('a fix of a late answer meets a user who asks twice, comes back, or asks ag
     'leave key',
   ]);
   expect(ways('POST', { action: 'overtake' })).toEqual([]);
+});
+
+test('answers that come one after the other are offered to the next action in one run, until it has gone', () => {
+  const run = new Run().act().ask('GET', '/one').wait(20).ask('GET', '/two').wait(20).ask('GET', '/three');
+  const batches = plan(run.act('typing').end(), 'overtake');
+  const first = takeRun(batches);
+  const played = new Run()
+    .fault({ prevented: true } as object, 0)
+    .fault({}, 1)
+    .fault({}, 2)
+    .end();
+
+  expect([first.length, batches.length]).toEqual([3, 0]);
+  expect(passedOver(first, played).map(named)).toEqual(['2 overtake response /three']);
 });

@@ -322,3 +322,12 @@ test('no run differs from itself', () => {
   };
   fc.assert(fc.property(pages, fc.array(fc.boolean()), holds), { seed: 18, numRuns: 200 });
 });
+
+test('two long texts are quoted from where they part', () => {
+  const start = 'Once there was a lighthouse keeper who wrote down every ship that';
+  const [calm, run] = [new Run().act().show(`${start} passed`), new Run().act().fault().show(`${start} sank`)];
+
+  expect(judge(run.end(), [learn({ traces: [calm.end()] })]).violations[0]!.sentence).toContain(
+    '“…every ship that sank” instead of “…every ship that passed”',
+  );
+});
