@@ -14,6 +14,8 @@ export interface Batch {
   rank?: number;
   /** Of the batches that share it, in whichever test, one is enough. */
   sort: string;
+  /** What the page sends first in its action. One call of a server is another matter for each thing that it is made for. */
+  asked?: string;
   /** If all that it does is to let the next actions pass what the page is sent: when that is on its way in the calm run. */
   passes?: { fromMs: number; toMs: number };
 }
@@ -62,6 +64,7 @@ export function batchesOf(
       ({ kind, at, request, polled }) =>
         kind === 'response' && !polled && [streamOf(at), Math.round(Math.log2(request.size + 1))],
     );
+    const asked = points.find(({ request, polled }) => request.ofPage && !polled)?.at.url;
     return faults.flatMap((action) =>
       FAULTS[action].plan(turn).map(({ steps: planned, through = from, rank }): Batch => {
         const steps = planned.map((step): Step => {

@@ -25,7 +25,10 @@ export function inOrder<Test>(singles: Single<Test>[], seed: number): Single<Tes
     .toSorted((a, b) => rankOf(a) - rankOf(b) || (a.depth > 1 ? byChance(a).localeCompare(byChance(b)) : 0))
     .map((single) => {
       const alike = single.batch.steps.map(({ action, kind, at }) => [action, kind, streamOf(at), at.event, at.json]);
-      return { single, rank: rankOf(single) + 0.75 * turnOf(JSON.stringify(alike)) + 0.02 * turnOf(single.test) };
+      return {
+        single,
+        rank: rankOf(single) + 0.75 * turnOf(JSON.stringify([alike, single.batch.asked])) + 0.02 * turnOf(single.test),
+      };
     });
   return ranked.sort((a, b) => a.rank - b.rank).map(({ single }) => single);
 }

@@ -1,13 +1,5 @@
 import { FAULTS, isHarsh, stepsInWords, type FaultName, type Step } from '../../core/faults/index.js';
-import {
-  batchesOf,
-  isQueued,
-  renamed,
-  secondSteps,
-  takeRun,
-  type Batch,
-  type Planning,
-} from '../../core/plan/tries.js';
+import { batchesOf, secondSteps, takeRun, type Batch, type Planning } from '../../core/plan/tries.js';
 import { eventsOf } from '../../core/trace/trace.js';
 import { hasDevTools } from '../../fixtures/browser/index.js';
 import { HoldframeError } from '../../server/model/errors.js';

@@ -6,7 +6,7 @@ import { habitsOf } from '../../core/plan/habits.js';
 import { neighboursOf } from '../../core/plan/neighbours.js';
 import { batchesOf, secondSteps, takeRun, type Batch } from '../../core/plan/tries.js';
 import type { Trace } from '../../core/trace/trace.js';
-import { passedOver } from '../../runner/search/parts.js';
+import { leftOf } from '../../runner/search/parts.js';
 import { row, Run } from './runs.js';
 
 const planning = (faults: FaultName[]) => ({ faults, quietMs: 500, suite: [], minds: false });
@@ -220,12 +220,13 @@ test('answers that come one after the other are offered to the next action in on
   const run = new Run().act().ask('GET', '/one').wait(20).ask('GET', '/two').wait(20).ask('GET', '/three');
   const batches = plan(run.act('typing').end(), 'overtake');
   const first = takeRun(batches);
-  const played = new Run()
-    .fault({ prevented: true } as object, 0)
-    .fault({}, 1)
-    .fault({}, 2)
-    .end();
+  const left = (gapMs: number) => {
+    const played = new Run().fault({ prevented: true } as object, 0).wait(gapMs);
+    return leftOf(first, played.fault({}, 1).wait(700).fault({}, 2).end(), [run.trace]).map(named).filter(Boolean);
+  };
 
   expect([first.length, batches.length]).toEqual([3, 0]);
-  expect(passedOver(first, played).map(named)).toEqual(['2 overtake response /three']);
+  expect(left(700)).toEqual(['2 overtake response /three']);
+  // The first two were held together, so either may have stopped the user.
+  expect(left(0)).toEqual(['2 overtake response /one', '2 overtake response /three']);
 });
