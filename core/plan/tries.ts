@@ -91,6 +91,7 @@ export function batchesOf(
           through,
           rank,
           sort,
+          asked,
           passes: flow ? undefined : passesOf(steps, points),
         };
       }),
