@@ -63,12 +63,18 @@ export function leftOf(batches: Batch[], trace: Trace, calm: Trace[]): Batch[] {
       if (faults.length > 1 && faults.length <= MOST_PARTS) return partsOf(batch);
     }
     const missed = batch.steps.filter((step) => !faults.some((one) => steps[one.step] === step));
-    const others = missed.filter((step) => renamed(step, trace, calm));
+    // Of one wave, a request may wait for another's first byte. The user has gone on by then.
+    const goneMs =
+      eventsOf(trace, 'action').find(({ action }) => action > batch.steps[0]!.afterAction!)?.atMs ?? Infinity;
+    const late = faults.flatMap(({ step, atMs }) =>
+      steps[step]!.ahead && faults[0]!.atMs < goneMs && goneMs < atMs ? steps[step]! : [],
+    );
+    const others = [...late, ...missed.filter((step) => renamed(step, trace, calm))];
     // An earlier batch may have kept it from coming.
     const isEarlier = (other: Batch): boolean =>
       other.steps[0]!.afterAction! < batch.steps[0]!.afterAction! || isQueued(other, batch);
-    return batches.some(isEarlier)
-      ? { ...batch, steps: missed, from: 0, passes: undefined }
+    return missed.length > 0 && batches.some(isEarlier)
+      ? { ...batch, steps: [...late, ...missed], from: 0, passes: undefined }
       : { ...batch, steps: others };
   });
 }

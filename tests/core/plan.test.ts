@@ -230,3 +230,10 @@ test('answers that come one after the other are offered to the next action in on
   // The first two were held together, so either may have stopped the user.
   expect(left(0)).toEqual(['2 overtake response /one', '2 overtake response /three']);
 });
+
+test('a hold that began only after the next action had gone is tried again', () => {
+  const calm = new Run().act().ask('GET', '/events', { stream: 'lasting' }).ask('GET', '/state').act('typing').end();
+  const played = new Run().act().fault({}, 0).act('typing', { early: true }).fault({}, 1).end();
+
+  expect(leftOf(plan(calm, 'overtake').slice(0, 1), played, [calm]).map(named)).toEqual(['2 overtake response /state']);
+});
