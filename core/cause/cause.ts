@@ -78,7 +78,9 @@ export function causeOf(evidence: Evidence): Cause {
   const fromMs = Math.max(fault.atMs, running?.[1] ?? 0);
   const span: Span = [!isHeld ? fromMs : isEarly ? startMs : Math.min(fault.releasedMs, endMs), endMs];
   const thrown = profile.errors.find(({ atMs }) => atMs === error?.atMs)?.frames ?? [];
-  const lines = new Map([...thrown, ...linesIn(profile, span, sender)].map((one) => [nameOf(one), one]));
+  const lines = new Map(
+    [...thrown, ...linesIn(profile, span, sender, request === race.request)].map((one) => [nameOf(one), one]),
+  );
   const source = [...lines.values()].slice(0, MOST_LINES).map((one) => quote(profile, one));
   return { ...cause, source, sentBy: sender[0] && quote(profile, sender[0]) };
 }

@@ -40,7 +40,12 @@ export function nameOf({ file, line }: SourceLine): string {
  * One line of each function that ran in a span, best first. What runs only then says more than what runs all the time,
  * as rendering does. So does a function that sent the request, and one that stores something, as one side of any race does.
  */
-export function linesIn({ slices, lines, files }: Profile, [fromMs, toMs]: Span, sender: SourceLine[]): SourceLine[] {
+export function linesIn(
+  { slices, lines, files }: Profile,
+  [fromMs, toMs]: Span,
+  sender: SourceLine[],
+  isLate: boolean,
+): SourceLine[] {
   const isThen = (index: number): boolean => slices[index]![0] <= toMs && fromMs + TRANSIT_MS <= slices[index]![1];
   const functions = [...groupBy(lines, ({ file, head }) => `${file}:${head}`).values()].flatMap((own) => {
     const text = files[own[0]!.file]!.text.split('\n');
@@ -59,9 +64,9 @@ export function linesIn({ slices, lines, files }: Profile, [fromMs, toMs]: Span,
   });
   const known = functions.filter(({ file }) => files[file]!.inProject);
   const ranked = (known.length > 0 ? known : functions).sort((a, b) => b.score - a.score || b.size - a.size);
-  // The function that awaited the answer is where a check for staleness belongs, however much it then calls.
+  // The function that awaited a late answer is where a check for staleness belongs, however much it then calls.
   const awaiting = ranked.findIndex(({ hasSent }) => hasSent);
-  if (awaiting >= SHOWN_LINES) ranked.splice(SHOWN_LINES - 1, 0, ...ranked.splice(awaiting, 1));
+  if (isLate && awaiting >= SHOWN_LINES) ranked.splice(SHOWN_LINES - 1, 0, ...ranked.splice(awaiting, 1));
   return ranked.map(({ file, line }) => ({ file, line }));
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { causeOf, type Evidence } from '../../core/cause/cause.js';
-import type { Profile } from '../../core/cause/lines.js';
+import { linesIn, type Profile } from '../../core/cause/lines.js';
 import { raceOf } from '../../core/cause/race.js';
 import type { Step } from '../../core/faults/index.js';
 import type { Violation } from '../../core/properties/violation.js';
@@ -88,11 +88,13 @@ test('what ran only then comes first, and the sender is not the helper that all 
   expect(cause()).toMatchObject({ source: [{ line: 2 }, { line: 1 }], sentBy: { line: 5 }, route: 'GET /list' });
 });
 
-test('the function that awaited the answer is among the first three, however much it calls', () => {
+test('the function that awaited a late answer is among the first three, however much it calls', () => {
   const called = [1, 2, 3, 6].map((line) => ({ file: 'app.js', head: line, line, ran: [1] }));
   const lines = [...called, { file: 'app.js', head: 5, line: 5, ran: [0, 1, 2] }];
+  const third = (isLate: boolean) =>
+    linesIn({ ...profile, lines }, [290, 330], [{ file: 'app.js', line: 5 }], isLate)[2];
 
-  expect(cause({ profile: { ...profile, lines } }).source[2]).toMatchObject({ line: 5 });
+  expect([third(true)!.line, third(false)!.line]).toEqual([5, 3]);
 });
 
 test("a late call of the server's own names the route that it was working for", () => {
