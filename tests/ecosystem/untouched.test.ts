@@ -19,6 +19,8 @@ async function expectFinding(project: Project, installer: string, ...packages: s
   expect(findings, run.all).toHaveLength(1);
   expect(project.read(`artifacts/explore/${findings[0].schedule}`)).toContain('/about');
   expect(run.all).toContain(findings[0].prove);
+  const named = findings[0].cause.source.slice(0, 3).map(({ file, line }) => project.read(file).split('\n')[line - 1]);
+  expect(named, run.all).toContainEqual(expect.stringMatching(/\bawait fetch|show\(answer\)|= answer/));
   return findings[0].prove as string;
 }
 
