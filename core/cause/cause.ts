@@ -51,7 +51,9 @@ export function causeOf(evidence: Evidence): Cause {
   const { step, fault, wrongMs, isEarly, last } = race;
   const error =
     violation?.oracle === 'errors' ? eventsOf(trace, 'error').find(({ atMs }) => atMs === violation.atMs) : undefined;
-  const request = ((isEarly || !race.isOrder) && last?.request) || race.request;
+  // A page answers a cut or a thaw while the fault lasts, and a mere hold only at its end.
+  const isHeld = race.isOrder || fault.told !== undefined;
+  const request = ((isEarly || !isHeld) && last?.request) || race.request;
   const actions = eventsOf(trace, 'action').flatMap(({ atMs, told }) =>
     atMs <= (violation?.atMs ?? Infinity) ? told : [],
   );
@@ -69,8 +71,6 @@ export function causeOf(evidence: Evidence): Cause {
   const endMs = wrongMs ?? Math.min(fault.endMs + HANDLING_MS, violation?.atMs ?? Infinity);
   const action = eventsOf(trace, 'action').findLast(({ atMs }) => atMs > fault.atMs && atMs <= endMs);
   const startMs = Math.max(last?.atMs ?? 0, action?.atMs ?? 0) || endMs - HANDLING_MS;
-  // A page answers a cut or a thaw while the fault lasts, and a mere hold only at its end.
-  const isHeld = race.isOrder || fault.told !== undefined;
   // What was running as the tab went away is no answer to that.
   const running = FAULTS[step.action].needsDevTools
     ? profile.slices.findLast(([from]) => from <= fault.atMs)
