@@ -18,7 +18,7 @@ export const delay: Fault = {
 
   // Holds end in reverse, so one run puts every two of its deliveries in the other order.
   plan(turn) {
-    const { points, action, midStream, polls, all } = turn;
+    const { points, action, midStream } = turn;
     // Nothing is left of the page that a test navigates away from.
     const isLate = (point: Point): boolean =>
       isData(point) || (point.request.resource === 'document' && action?.by !== 'navigation');
@@ -36,18 +36,12 @@ export const delay: Fault = {
       ({ atMs }) => atMs < Math.min(...scripts.map(({ request }) => request.endMs ?? Infinity)) + TOGETHER_MS,
     );
     const sources = points.filter(({ kind, request }) => kind === 'response' && !request.ofPage);
-    // With nothing else on its way, the server cannot tell a late request from a late answer.
-    const isAlone =
-      polls.length === 0 &&
-      new Set(points.map(({ request }) => request)).size === 1 &&
-      answers.length > 0 &&
-      !all.some(({ request }) => request.stream);
     // Reads of a later wave are held in their turn anyway.
     const hasRival = reads.some(({ wave }) => answers.some((one) => !reads.includes(one) && one.wave >= wave));
     const waves = midStream ? [...groupBy(answers, ({ wave }) => wave).values()] : [answers];
     return outlasting(turn, [
       ...together([...sources, ...lasts]),
-      ...together(isAlone ? [] : requests),
+      ...together(requests),
       ...waves.flatMap((wave) => together(wave)),
       // A read may itself be late, while all else goes on.
       ...together(hasRival && !midStream ? reads : []),

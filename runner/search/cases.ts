@@ -92,7 +92,8 @@ export class Cases {
       const isTwin = (one: Known): boolean =>
         one.id === id ||
         (!this.isAccepted(one) &&
-          isSameMatter(suspect.symptom, one.symptom) &&
+          // Another test's page may do something else with the same answer.
+          (one.test === test ? isSameMatter(suspect.symptom, one.symptom) : familyOf(lead) === familyOf(one.symptom)) &&
           String(causeOf(one.script.steps)) === String(causeOf(suspect.steps)));
       const twin = explaining(suspect.symptom) ?? known().find(isTwin);
       for (const step of suspect.steps.length < steps.length ? suspect.steps : likeliest) blamed.add(step);

@@ -144,13 +144,6 @@ test('a hold outlasts a slow timer that writes', () => {
   expect(plan(trace, 'delay')[0]!.steps[0]!.until!.minMs).toBeGreaterThan(2000);
 });
 
-test('a request that has the network to itself is not delayed apart from its answer', () => {
-  const saved = () => new Run().act().ask('POST', '/save');
-
-  expect(plan(saved().end(), 'delay').map(named)).toEqual(['2 delay response /save']);
-  expect(plan(saved().ask('GET', '/list').end(), 'delay').map(named)).toContain('2 delay request /save');
-});
-
 test('in the middle of a stream each wave is held by itself, and nothing is held before it', () => {
   const run = new Run().act().ask('POST', '/reply', { stream: 'finite', endMs: 5000 }).act();
   Object.assign(run.trace.at(-2)!, { restless: true });
