@@ -34,6 +34,7 @@ function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean 
   const madeTwo = idsOf(write) !== '' && idsOf(next) !== '' && idsOf(write) !== idsOf(next);
   if (forgets === 'server') return false;
   // A server's own call counts unless the fault ended it. A page that lost its answer may ask again.
+  if (harsh && !write.ofPage && isOwnRetry(write, next, run)) return false;
   if (harsh && !write.ofPage) return !write.aborted || !run.faults.some(({ atMs }) => wasEndedAt(atMs, write, run));
   if (harsh) return madeTwo && write.answer !== undefined;
   // A second click may only set again what the first has set. There has to be a sign that it made something.
@@ -41,6 +42,14 @@ function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean 
     ({ by, typed }) => by === 'typing' && typed && decoded(write.sent).includes(typed),
   );
   return user !== 'more' || madeTwo || write.status === 201 || saysSomething;
+}
+
+/** The fault broke another call of the same work, which the server then began again unasked. */
+function isOwnRetry(write: Write, next: Write, run: JudgedRun): boolean {
+  const between = eventsOf(run.trace, 'request').filter(({ atMs }) => write.atMs < atMs && atMs < next.atMs);
+  const isBroken = (one: (typeof between)[number]): boolean =>
+    !one.ofPage && (one.aborted === true || (one.status ?? 500) >= 500);
+  return between.some(isBroken) && !between.some(({ ofPage, at }) => ofPage && at.method !== 'GET');
 }
 
 /** It ended right then, and the page had not asked for that. */

@@ -331,3 +331,18 @@ test('two long texts are quoted from where they part', () => {
     '“…every ship that sank” instead of “…every ship that passed”',
   );
 });
+
+test('a server may begin its work again after a call of it broke, but not because the page asks again', () => {
+  const own = { ofPage: false };
+  const begun = () => new Run().act().ask('POST', '/model', own);
+  const broken = () =>
+    begun()
+      .fault({ harsh: true })
+      .ask('GET', '/tool', { ...own, aborted: true });
+  const calm = [begun().ask('GET', '/tool', own).end()];
+
+  expect(verdict(broken().ask('POST', '/model', own).end(), calm)).toEqual([]);
+  expect(verdict(broken().ask('PUT', '/again').ask('POST', '/model', own).end(), calm)).toEqual([
+    'writes repeated POST /model',
+  ]);
+});
