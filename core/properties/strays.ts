@@ -53,7 +53,7 @@ function wasIgnored(run: JudgedRun, { action, by, atMs }: TraceEvent<'action'>):
   if (by === 'scroll') return true;
   if (!before || !after) {
     const isEffect = (event: TraceEvent): boolean =>
-      event.type === 'request' ||
+      (event.type === 'request' && event.resource !== 'script') ||
       (event.type === 'change' &&
         [...event.came, ...event.gone].some(({ kind }) => kind !== 'focus' && kind !== 'field'));
     return !since.some((event) => event.action === action && event.atMs < heldUntilMs && isEffect(event));

@@ -13,12 +13,18 @@ const WARM_UPS = 3;
 /** Finds a manner in which the test passes with no fault. Returns the run in which it did, or else its last. */
 export async function begin(experiment: Experiment, more: Partial<Trial>): Promise<Seen> {
   const { manner } = experiment;
+  let wasRetried = !manner.paced;
   for (let warmUps = 0; ;) {
     const seen = await experiment.begin(more);
     const { record, notes } = seen;
     if (!notes || notes.remoteWrites.length > 0 || record.outcome === 'skipped') return seen;
     if (wasCold(seen) && warmUps++ < (passed(seen) ? 1 : WARM_UPS)) continue;
-    if (passed(seen)) return seen;
+    if (passed(seen) && (manner.paced || wasRetried)) return seen;
+    if (passed(seen)) {
+      // It may have failed by chance, and a test that is not paced is compared only at its end.
+      [manner.paced, wasRetried] = [true, true];
+      continue;
+    }
     // Checks wait until all is quiet, and so do actions. One that then fails may be about a passing state.
     const check = record.checks.find((one) => !one.passed)?.name;
     if (record.outcome === 'check-failed' && !manner.immediate?.includes(check!))

@@ -27,7 +27,8 @@ export async function warmUp(
     const { location, 'content-type': type = '' } = response.headers;
     const body = /html|script/.test(type) ? await text(response) : (response.destroy(), '');
     for (const place of location ? [location] : [...body.matchAll(LOADS)].map(([, found]) => found!)) {
-      const next = URL.parse(place, url);
+      // Vite answers a wrong query with an error, which it then lays over the test's first page.
+      const next = URL.parse(type.includes('html') ? place.replaceAll('&amp;', '&') : place, url);
       if (next?.origin === origin && urls.size < MOST_FILES) urls.add(next.href);
     }
   };

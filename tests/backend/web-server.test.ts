@@ -194,12 +194,12 @@ test('a graceful shutdown with a time-out of 0 has no limit', () => {
 });
 
 test.for<[string, string[]]>([
-  ['dev.js', ['/shop', '/in', '/main.js', '/part.js']],
+  ['dev.js', ['/shop', '/in', '/main.js?a&b', '/part.js']],
   ['built.js', []],
 ])('%s is asked for the first page and its code only if it compiles them, and for no link', async ([name, asked]) => {
   const bodies = {
-    '/in': '<a href="/out"></a><script src="/main.js"></script>',
-    '/main.js': 'import a from "./part.js"',
+    '/in': '<a href="/out"></a><script src="/main.js?a&amp;b"></script>',
+    '/main.js?a&b': 'import a from "./part.js"',
   };
   const command = serving(
     `r.writeHead(q.url === '/shop' ? 302 : 200, q.url === '/shop' ? { location: '/in' } : { 'content-type': 'text/html' })

@@ -26,6 +26,8 @@ export interface App {
   restartable?: string[];
   /** So many runs fail, while the server takes its time over a page. */
   coldRuns?: number;
+  /** This run fails by chance. */
+  unluckyRun?: number;
 }
 
 function runOf(app: App, name: string, { steps, claim }: Trial, number: number): Seen {
@@ -53,7 +55,8 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
     isWrong ||= effects !== '' && !isSpared;
     run.show(tip, ...rows);
   }
-  const outcome = spoilt || isCold ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
+  const outcome =
+    spoilt || isCold || number === app.unluckyRun ? 'broken' : claim && isWrong ? 'check-failed' : 'passed';
   const known = {
     longPolls: [],
     longestWaitMs: 0,

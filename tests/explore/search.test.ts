@@ -21,6 +21,12 @@ test('a cold server is warmed before anything is judged', async () => {
   expect(made.trials.map(({ steps }) => steps.length)).toEqual([0, 0, 0, 6]);
 });
 
+test('a test that fails once by chance is still searched at the pace of a person', async () => {
+  const made = await search({ one: { clicks, unluckyRun: 1 } });
+
+  expect(made.trials.map(({ paced }) => paced)).toEqual([true, undefined, true, true]);
+});
+
 test('a failure is narrowed down to its one step, and confirmed five times', async () => {
   const { found } = await search({ one: { clicks, effects: { '/e': 'loses a row' } } });
 
