@@ -1,4 +1,5 @@
 // The server acts no more often than the user did.
+import { streamOf } from '../trace/step.js';
 import { times } from '../trace/text.js';
 import { eventsOf, groupBy } from '../trace/trace.js';
 import { actsIn, idsOf, mostAlike, type Write } from '../trace/writes.js';
@@ -34,7 +35,7 @@ function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean 
   const madeTwo = idsOf(write) !== '' && idsOf(next) !== '' && idsOf(write) !== idsOf(next);
   if (forgets === 'server') return false;
   // A server's own call counts unless the fault ended it. A page that lost its answer may ask again.
-  if (harsh && !write.ofPage && isOwnRetry(write, next, run)) return false;
+  if (harsh && !write.ofPage && (isOwnRetry(write, next, run) || isSafeRetry(run))) return false;
   if (harsh && !write.ofPage) return !write.aborted || !run.faults.some(({ atMs }) => wasEndedAt(atMs, write, run));
   if (harsh) return madeTwo && write.answer !== undefined;
   // A second click may only set again what the first has set. There has to be a sign that it made something.
@@ -50,6 +51,15 @@ function isOwnRetry(write: Write, next: Write, run: JudgedRun): boolean {
   const isBroken = (one: (typeof between)[number]): boolean =>
     !one.ofPage && (one.aborted === true || (one.status ?? 500) >= 500);
   return between.some(isBroken) && !between.some(({ ofPage, at }) => ofPage && at.method !== 'GET');
+}
+
+/** Since the fault the page has only repeated lost requests which HTTP lets it repeat, such as a DELETE. */
+function isSafeRetry({ trace, fromMs }: JudgedRun): boolean {
+  const own = eventsOf(trace, 'request').filter(({ ofPage, at }) => ofPage && at.method !== 'GET');
+  const since = own.filter(({ atMs }) => atMs > fromMs);
+  const repeats = ({ at, atMs }: (typeof own)[number]): boolean =>
+    at.method !== 'POST' && own.some((one) => one.aborted && one.atMs < atMs && streamOf(one.at) === streamOf(at));
+  return since.length > 0 && since.every(repeats);
 }
 
 /** It ended right then, and the page had not asked for that. */

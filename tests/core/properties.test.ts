@@ -346,3 +346,16 @@ test('a server may begin its work again after a call of it broke, but not becaus
     'writes repeated POST /model',
   ]);
 });
+
+test("a server's calls are made again with a request that is safe to repeat, but not with a POST", () => {
+  const served = (run: Run, method: string, aborted?: boolean) =>
+    run
+      .ask(method, '/agent', { aborted, status: aborted ? undefined : 204 })
+      .ask('POST', '/archive', { ofPage: false });
+  const retried = (method: string) =>
+    verdict(served(served(new Run().act(), method, true).fault({ harsh: true }), method).end(), [
+      served(new Run().act(), method).end(),
+    ]);
+
+  expect([retried('DELETE'), retried('POST')]).toEqual([[], ['writes repeated POST /archive']]);
+});
