@@ -48,11 +48,9 @@ const LONGEST_LINE = 240;
 
 export function causeOf(evidence: Evidence): Cause {
   const { trace, race, violation, profile } = evidence;
-  const { step, fault, wrongMs, isEarly, last } = race;
+  const { step, fault, wrongMs, isEarly, isHeld, last } = race;
   const error =
     violation?.oracle === 'errors' ? eventsOf(trace, 'error').find(({ atMs }) => atMs === violation.atMs) : undefined;
-  // A page answers a cut or a thaw while the fault lasts, and a mere hold only at its end.
-  const isHeld = race.isOrder || fault.told !== undefined;
   const request = ((isEarly || !isHeld) && last?.request) || race.request;
   const actions = eventsOf(trace, 'action').flatMap(({ atMs, told }) =>
     atMs <= (violation?.atMs ?? Infinity) ? told : [],
@@ -125,7 +123,7 @@ function sentenceOf({ race, violation, withheld }: Evidence): Pick<Cause, 'sente
 }
 
 function orderOf({ trace, race, violation }: Evidence): Cause['order'] {
-  const { step, fault, request, wrongMs, last, isOrder, rival } = race;
+  const { step, fault, request, wrongMs, last, isHeld, rival } = race;
   const endMs = wrongMs ?? violation?.atMs ?? trace.at(-1)!.atMs;
   const order: Cause['order'] = [];
   const add = (atMs: number, kind: Cause['order'][number]['kind'], text: string): void =>
@@ -137,13 +135,12 @@ function orderOf({ trace, race, violation }: Evidence): Cause['order'] {
   // The test did not make this one.
   if (fault.told && !actions.some(({ atMs }) => atMs > fault.atMs))
     add(fault.atMs + 1, 'action', `the user ${fault.told}`);
-  const other = rival ?? (isOrder || fault.told ? undefined : last);
+  const other = rival ?? (isHeld ? undefined : last);
   for (const one of new Set([
     step.kind === 'request' ? undefined : request,
     other?.kind === 'response' ? other.request : undefined,
   ]))
     if (one && one.stream !== 'lasting') add(one.atMs, 'sent', `the page sends ${streamOf(anyLike(one.at))}`);
-  const isHeld = isOrder || fault.told !== undefined;
   add(fault.atMs, 'held', isHeld ? `${inWords(step)} is held` : `the fault: ${stepsInWords([step])}`);
   if (other)
     add(other.atMs, other.kind === 'request' ? 'sent' : 'arrived', `${inWords(other)} arrives${rival ? ' first' : ''}`);

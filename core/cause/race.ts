@@ -25,6 +25,8 @@ export interface Race {
   last?: Delivery;
   /** The fault only changes the order of deliveries. */
   isOrder: boolean;
+  /** The fault is a mere hold, which a page answers only at its end. A cut or a thaw it answers while that lasts. */
+  isHeld: boolean;
   /** Of those that got past the held one, the likeliest to matter. Only an experiment can tell. */
   rival?: Delivery;
 }
@@ -66,6 +68,7 @@ export function raceOf(trace: Trace, steps: Step[], violation?: Violation): Race
     isEarly,
     last,
     isOrder,
+    isHeld: isOrder || fault.told !== undefined,
     rival: isOrder ? (likeliest ?? passed.at(-1)) : undefined,
   };
 }

@@ -34,9 +34,12 @@ function counts(run: JudgedRun, write: Write, next: Write | undefined): boolean 
   const { harsh, user, forgets } = run.traitsAt(next.atMs);
   const madeTwo = idsOf(write) !== '' && idsOf(next) !== '' && idsOf(write) !== idsOf(next);
   if (forgets === 'server') return false;
-  // A server's own call counts unless the fault ended it. A page that lost its answer may ask again.
-  if (harsh && !write.ofPage && (isOwnRetry(write, next, run) || isSafeRetry(run))) return false;
-  if (harsh && !write.ofPage) return !write.aborted || !run.faults.some(({ atMs }) => wasEndedAt(atMs, write, run));
+  // A server's own call counts unless the fault ended it, or gave cause to make it again.
+  if (harsh && !write.ofPage) {
+    const wasEnded = write.aborted && run.faults.some(({ atMs }) => wasEndedAt(atMs, write, run));
+    return !(wasEnded || isOwnRetry(write, next, run) || isSafeRetry(run));
+  }
+  // A page that lost its answer may ask again.
   if (harsh) return madeTwo && write.answer !== undefined;
   // A second click may only set again what the first has set. There has to be a sign that it made something.
   const saysSomething = run.actions.some(

@@ -116,8 +116,8 @@ function violationOf(run: JudgedRun, view: View, difference: Difference, all: Di
 
 /** Two long texts that start alike would be quoted alike, so each is given from just before they part. */
 function apart(fact: Fact, other: Fact): Fact {
-  const words = fact.text.split(' ');
-  const shared = [...words, ''].findIndex((word, index) => word !== other.text.split(' ')[index]);
+  const [words, others] = [fact.text.split(' '), other.text.split(' ')];
+  const shared = [...words, ''].findIndex((word, index) => word !== others[index]);
   const isHidden = fact.kind !== 'url' && words.slice(0, shared).join(' ').length > SHARED_LETTERS;
   return isHidden ? { ...fact, text: `…${words.slice(Math.max(0, shared - 3)).join(' ')}` } : fact;
 }
