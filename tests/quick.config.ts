@@ -5,7 +5,7 @@ export default defineConfig({
   test: {
     include: [
       'tests/{gateway,framing,verdicts,report}/*.test.ts',
-      'tests/backend/{cache,config,copies,packages,revisions}.test.ts',
+      'tests/backend/{cache,config,copies,packages,revisions,turns}.test.ts',
       'tests/evidence/{door,scrub,secrets}.test.ts',
       'tests/core/*.test.ts',
       'tests/explore/{kept-test,search}.test.ts',

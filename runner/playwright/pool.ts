@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { TrialFiles, type Notes, type Trial } from '../../fixtures/play/trial.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import { scratchDir } from '../../server/system/paths.js';
+import { Turns } from '../../server/system/turns.js';
 import { CallFailed, EXIT } from '../exit.js';
 import type { Plan, Spec } from './messages.js';
 import { NEVER_RAN } from './outcome.js';
@@ -34,6 +35,9 @@ export class Pool implements Runner {
   private side = '';
   private readonly answers: ((record: RunRecord) => void)[] = [];
   private readonly repeats = new Map<string, number>();
+  /** The specs whose app holdframe has not started. */
+  private readonly sharing = new Set<string>();
+  private readonly turns = new Turns<string>();
   private readonly trials = mkdtempSync(join(scratchDir('trials'), 'call-'));
 
   /** Resolves once the project is set up. With no spec to run, there are no `testDirs`. */
@@ -60,7 +64,13 @@ export class Pool implements Runner {
     });
   }
 
-  async run(spec: Spec, trial: Trial): Promise<Seen> {
+  /** Two runs of one test would meet each other's data in an app that all workers share. */
+  run(spec: Spec, trial: Trial): Promise<Seen> {
+    const order = (): Promise<Seen> => this.order(spec, trial);
+    return this.sharing.has(spec.id) ? this.turns.take(spec.id, order) : order();
+  }
+
+  private async order(spec: Spec, trial: Trial): Promise<Seen> {
     const repeat = this.repeats.get(spec.id) ?? 0;
     this.repeats.set(spec.id, repeat + 1);
     const number = this.answers.length;
@@ -75,6 +85,7 @@ export class Pool implements Runner {
     this.revision ??= record.revision;
     const seen = { record, notes: files.read('notes') };
     files.remove();
+    if (seen.notes?.restartable.includes('app') === false) this.sharing.add(spec.id);
     if (process.env.HOLDFRAME_TRACES) keep(process.env.HOLDFRAME_TRACES, this.side, spec, trial, seen);
     return seen;
   }

@@ -11,7 +11,7 @@ import { declared, namesAddress } from './specs.js';
 export function defaultWorkers(tests: TestCase[]): number {
   if (tests.some(sharesSomething)) return 1;
   const cores = availableParallelism();
-  return Math.max(Math.min(cores + 1, 4), Math.floor(cores / 2));
+  return Math.max(Math.min(2 * cores, 4), Math.floor(cores / 2));
 }
 
 function sharesSomething(test: TestCase): boolean {

@@ -103,6 +103,8 @@ export const findingsSchema = object({
   searchedTests: number().optional(),
   /** How many tests it never came to, or left before their first pass was over. */
   untriedTests: number().optional(),
+  /** How many of those had all of it but `leave`. */
+  lackOnlyLeave: number().optional(),
   /** How many tests skip themselves. */
   selfSkipped: number().optional(),
   /** How many ms the runs of each searched test took, by its spec's id. `--shard` deals by these. */

@@ -33,6 +33,7 @@ export function joinFindings(parts: Findings[]): Findings {
     stopped: parts.find(({ stopped }) => stopped)?.stopped,
     journeys: all((part) => part.journeys),
     untriedTests: sum((part) => part.untriedTests),
+    lackOnlyLeave: sum((part) => part.lackOnlyLeave),
     searchedTests: sum((part) => part.searchedTests ?? part.journeys.length),
     selfSkipped: sum((part) => part.selfSkipped),
     unmatched: parts[0]!.unmatched?.filter((id) => parts.every(({ unmatched }) => unmatched?.includes(id))),

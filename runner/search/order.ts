@@ -24,7 +24,10 @@ export function inOrder<Test>(singles: Single<Test>[], seed: number): Single<Tes
   const ranked = singles
     .toSorted((a, b) => rankOf(a) - rankOf(b) || (a.depth > 1 ? byChance(a).localeCompare(byChance(b)) : 0))
     .map((single) => {
-      const alike = single.batch.steps.map(({ action, kind, at }) => [action, kind, streamOf(at), at.event, at.json]);
+      // Of a pair, it is the second step that is new.
+      const alike = single.batch.steps
+        .slice(single.depth > 1 ? -1 : 0)
+        .map(({ action, kind, at }) => [action, kind, streamOf(at), at.event, at.json]);
       return {
         single,
         rank: rankOf(single) + 0.75 * turnOf(JSON.stringify([alike, single.batch.asked])) + 0.02 * turnOf(single.test),

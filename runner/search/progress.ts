@@ -15,6 +15,8 @@ export interface Test {
   code?: string;
   /** The spec itself says to skip it. */
   marked?: boolean;
+  /** It has had all of its first pass that comes before `leave`. */
+  lacksOnlyLeave?: boolean;
   /** It has had its first pass. */
   done?: boolean;
 }

@@ -1,17 +1,20 @@
 import { FAULTS, isHarsh, stepsInWords, type FaultName, type Step } from '../../core/faults/index.js';
-import { batchesOf, secondSteps, takeRun, type Batch, type Planning } from '../../core/plan/tries.js';
+import { batchesOf, secondSteps, type Batch, type Planning } from '../../core/plan/tries.js';
 import { eventsOf } from '../../core/trace/trace.js';
 import { hasDevTools } from '../../fixtures/browser/index.js';
 import { HoldframeError } from '../../server/model/errors.js';
 import { digest } from '../../server/system/paths.js';
+import { Turns } from '../../server/system/turns.js';
 import type { Runner } from '../playwright/pool.js';
 import { begin, causeOf, RESET_HINT, writesElsewhere } from './begin.js';
 import { Cases } from './cases.js';
+import { keepBusy, type Job } from './crew.js';
 import { Experiment, passed, type Reading } from './experiment.js';
 import type { Aside, Findings } from './findings.js';
+import { FirstPass, type Rest } from './first-pass.js';
 import { Ledger } from './ledger.js';
 import { inOrder, type Single } from './order.js';
-import { cutShortBy, halvesOf, isSameHold, leftOf, partsOf, stoppedShort } from './parts.js';
+import { cutShortBy, halvesOf, leftOf, partsOf, stoppedShort } from './parts.js';
 import type { Kept, Listener, Test } from './progress.js';
 import type { Settings } from './settings.js';
 
@@ -30,10 +33,13 @@ export class Search {
   readonly leftOut = new Map<string, Aside>();
   /** Why it ended with something untried. */
   stopped?: Findings['stopped'];
-  private readonly claimed = new Set<string>();
+  private readonly claimed = new Map<string, Test>();
+  /** The batches of the first pass. */
+  private readonly planned: Single<Test>[] = [];
   private readonly suite: Planning['suite'] = [];
   private readonly idleTimers = new Set<number>();
   private readonly singles: Single<Test>[] = [];
+  private readonly suspects = new Turns<Test>();
   private readonly runner: Runner;
   private started = 0;
 
@@ -63,71 +69,62 @@ export class Search {
   }
 
   async run(): Promise<void> {
-    const { tests, singles, settings } = this;
-    const mild = settings.faults.filter((fault) => !isHarsh(fault));
-    const others = mild.filter((fault) => fault !== 'leave');
-    const begun: Promise<unknown>[] = [];
-    const passes = new Map<Test, Promise<unknown>>();
-    // Each test has two turns. `leave` needs the controls of the whole suite, and a test that is left halfway may not
-    // tidy up after itself.
-    await this.inTurn([...tests, ...tests], async (test) => {
-      if (!passes.has(test)) {
-        const beginning = this.begin(test);
-        begun.push(beginning);
-        passes.set(
-          test,
-          beginning.then(async (isFit) => isFit && (await this.pass(test, others))),
-        );
-        await passes.get(test);
-        return;
-      }
-      await Promise.allSettled([...begun, passes.get(test)]);
-      if (!test.experiment || test.skipped !== undefined || this.stopped) return;
-      await this.pass(
-        test,
-        mild.filter((fault) => fault === 'leave'),
-      );
-      test.done = true;
-      for (const batch of this.plan(test, settings.faults.filter(isHarsh))) singles.push({ test, batch, depth: 1 });
+    const { tests, settings, ledger } = this;
+    const pass = new FirstPass(
+      tests,
+      settings.faults.filter((fault) => !isHarsh(fault)),
+      {
+        begin: (test) => this.begin(test),
+        plan: (test, faults) => this.planPass(test, faults),
+        attempt: (test, batches) => this.attempt(test, batches),
+        spare: (batches) => ledger.settle(batches.flatMap(({ steps }) => steps)),
+      },
+    );
+    await this.work(() => pass.next()).finally(() => {
+      for (const { batch } of this.planned)
+        if (batch.steps.every((step) => ledger.isSettled(step))) this.kept.settled.add(batch.sort);
     });
+
+    const harsh = settings.faults.filter(isHarsh);
+    const isNew = ({ batch: { steps, sort } }: Single<Test>): boolean =>
+      !ledger.isBlamed(steps[0]!) && !this.kept.settled.has(sort);
+    for (const test of tests.filter(({ done, skipped }) => done && skipped === undefined))
+      this.singles.push(...this.plan(test, harsh).map((batch) => ({ test, batch, depth: 1 })));
+    for (const { test, batch } of settings.thorough ? this.planned : []) {
+      const parts = batch.steps.length > 1 || settings.depth > 1 ? partsOf(batch) : [];
+      this.singles.push(...parts.map((part) => ({ test, batch: part, depth: 1 })).filter(isNew));
+    }
     for (let depth = 1; depth <= settings.depth; depth++) {
-      const own = inOrder(singles.splice(0), settings.seed);
-      for (const { batch } of own) this.ledger.plan(batch, depth);
-      await this.inTurn(own, (single) => this.trySingle(single));
+      const own = inOrder(this.singles.splice(0), settings.seed);
+      for (const { batch } of own) ledger.plan(batch, depth);
+      const queue = own.values();
+      await this.work(() => {
+        const single = queue.next().value;
+        return single && (() => this.trySingle(single));
+      });
     }
   }
 
-  /** Keeps each worker busy with an item of its own, so that a suspect in one test stops no other. */
-  private async inTurn<Item extends Test | Single<Test>>(
-    items: Item[],
-    work: (item: Item) => Promise<void>,
-  ): Promise<void> {
-    const queue = items.values();
-    const worker = async (): Promise<void> => {
-      for (const item of queue) {
-        const test: Test = 'test' in item ? item.test : item;
-        if (this.stopped) return;
-        if (test.skipped === undefined)
-          await work(item).catch((error: unknown) => error instanceof Stop || Promise.reject(error));
-      }
-    };
-    await Promise.all(Array.from({ length: this.runner.workers }, worker));
+  private work(next: () => Job | undefined): Promise<void> {
+    return keepBusy(this.runner.workers, () => {
+      const job = this.stopped ? undefined : next();
+      return job && (() => job().catch((error: unknown) => error instanceof Stop || Promise.reject(error)));
+    });
   }
 
-  private async begin(test: Test): Promise<boolean> {
+  private async begin(test: Test): Promise<void> {
     const experiment = new Experiment(this.runner, test.spec, this.settings.oracles, { paced: true });
     experiment.calm.noisy = this.kept.noisy[test.spec.id];
     this.listener.moved?.(test);
     const seen = await begin(experiment, { idleTimers: [...this.idleTimers] });
     if (seen.record.outcome === 'skipped') Object.assign(test, { skipped: seen.record.reason ?? '', marked: true });
     else if (!passed(seen)) test.skipped ??= `It fails by itself, with no fault.\n${causeOf(seen)}`;
-    if (test.skipped !== undefined) return false;
+    if (test.skipped !== undefined) return;
 
     test.experiment = experiment;
     this.suite.push(...eventsOf(experiment.notes.trace, 'action'));
     if (!experiment.polls) for (const ms of experiment.notes.idleTimers) this.idleTimers.add(ms);
     this.listener.began?.(test);
-    return true;
   }
 
   private planning({ spec, title, experiment }: Test, wanted: FaultName[]): Planning {
@@ -160,42 +157,24 @@ export class Search {
         return [];
       }
       const sort = digest([batch.sort, test.spec.project, test.spec.plain || test.spec.id]);
-      if (this.claimed.has(sort)) return ((this.ledger.equivalent += batch.steps.length), []);
-      this.claimed.add(sort);
+      // A test that gave up leaves its points to another.
+      if (this.claimed.has(sort) && this.claimed.get(sort)!.skipped === undefined)
+        return ((this.ledger.equivalent += batch.steps.length), []);
+      this.claimed.set(sort, test);
       if (!this.kept.settled.has(sort)) return { ...batch, sort };
       return (this.ledger.plan(batch, 1), this.ledger.settle(batch.steps), []);
     });
   }
 
-  /** A few runs, each with mild faults at many deliveries. */
-  private async pass(test: Test, faults: FaultName[]): Promise<void> {
+  private planPass(test: Test, faults: FaultName[]): Batch[] {
     const batches = this.plan(test, faults);
     for (const batch of batches) this.ledger.plan(batch, 1);
-    const parts = batches.flatMap((batch) => (batch.steps.length > 1 || this.settings.depth > 1 ? partsOf(batch) : []));
-    const all = [...batches];
-    try {
-      while (batches.length > 0) {
-        const { again, stopped } = await this.attempt(test, takeRun(batches));
-        // If a person gets only so far, it is no matter how much further they would.
-        const isCovered = (step: Step): boolean =>
-          stopped.some(([other, made]) => isSameHold(step, other) && made <= step.ahead!.length);
-        const isMoot = ({ steps }: Batch): boolean =>
-          steps[0]!.ahead !== undefined && steps.every((step) => !step.ahead || isCovered(step));
-        this.ledger.settle(batches.filter(isMoot).flatMap(({ steps }) => steps));
-        batches.splice(0, Infinity, ...again, ...batches.filter((batch) => !isMoot(batch)));
-      }
-    } finally {
-      // A test that gave up leaves its points to another.
-      for (const { sort, steps } of all) {
-        if (steps.every((step) => this.ledger.isSettled(step))) this.kept.settled.add(sort);
-        else if (test.skipped !== undefined) this.claimed.delete(sort);
-      }
-    }
-    const isNew = ({ steps, sort }: Batch): boolean => !this.ledger.isBlamed(steps[0]!) && !this.kept.settled.has(sort);
-    if (this.settings.thorough) this.singles.push(...parts.filter(isNew).map((batch) => ({ test, batch, depth: 1 })));
+    this.planned.push(...batches.map((batch) => ({ test, batch, depth: 1 })));
+    return batches;
   }
 
   private async trySingle({ test, batch, depth }: Single<Test>): Promise<void> {
+    if (test.skipped !== undefined) return;
     const { reading } = await this.attempt(test, [batch]);
     this.kept.settled.add(batch.sort);
     if (
@@ -216,11 +195,8 @@ export class Search {
     }
   }
 
-  /** Makes one run. Returns the batches of which it said nothing, and how many actions a user made who could not make all. */
-  private async attempt(
-    test: Test,
-    batches: Batch[],
-  ): Promise<{ reading: Reading; again: Batch[]; stopped: [Step, number][] }> {
+  /** Makes one run. */
+  private async attempt(test: Test, batches: Batch[]): Promise<Rest & { reading: Reading }> {
     const { ledger, settings, listener } = this;
     const experiment = test.experiment!;
     if (this.started++ >= settings.budget) this.stopped ??= 'budget';
@@ -268,7 +244,10 @@ export class Search {
     const { cases, settings } = this;
     const { length } = cases.found;
     try {
-      return await cases.examine(test.experiment!, test.title, run, steps, reading, likeliest);
+      // Two runs of one test may have met the same race, which the first then explains.
+      return await this.suspects.take(test, () =>
+        cases.examine(test.experiment!, test.title, run, steps, reading, likeliest),
+      );
     } catch (error) {
       const reason = `The ${this.stopped === 'first' ? 'search ended' : 'time ran out'} before it was confirmed. Go on with --resume.`;
       const isOpen = error instanceof Stop && this.stopped && cases.found.length === length;

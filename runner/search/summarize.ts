@@ -24,7 +24,7 @@ export function summarize(
   const searched = tests.filter(({ experiment }) => experiment);
   const names = new Set<string>();
   const stopped = facts.stopped ?? search.stopped;
-  const untriedTests = tests.filter(({ done, skipped }) => !done && skipped === undefined).length;
+  const untried = tests.filter(({ done, skipped }) => !done && skipped === undefined);
   return {
     schema: 1,
     ...facts,
@@ -32,7 +32,8 @@ export function summarize(
     faults,
     depth,
     seed,
-    untriedTests,
+    untriedTests: untried.length,
+    lackOnlyLeave: untried.filter(({ lacksOnlyLeave }) => lacksOnlyLeave).length,
     runs: ledger.runs.length,
     points: {
       total: ledger.count('points'),

@@ -81,7 +81,9 @@ export function coverageOf(findings: Findings): string[] {
   const others = [
     tests.own > 0 && `${tests.own} skipped themselves`,
     tests.skipped > 0 && `${tests.skipped} could not be searched, for the reasons under "Skipped"`,
-    tests.untried > 0 && `the search stopped before it had finished ${tests.untried}`,
+    tests.untried > 0 &&
+      `the search stopped before it had finished ${tests.untried}` +
+        (findings.lackOnlyLeave ? `, of which ${findings.lackOnlyLeave} had every fault but leave` : ''),
   ].filter(Boolean);
   const wider = [
     untriedFaults.length > 0 && `--faults ${untriedFaults.join(',')}`,

@@ -1,4 +1,5 @@
 // An app as its traces show it, for searches that need no browser.
+import { setImmediate } from 'node:timers/promises';
 import { MILD_FAULTS, type Step } from '../../core/faults/index.js';
 import { ORACLES } from '../../core/properties/violation.js';
 import type { Trial } from '../../fixtures/play/trial.js';
@@ -77,7 +78,7 @@ function runOf(app: App, name: string, { steps, claim }: Trial, number: number):
 }
 
 export async function search(apps: Record<string, App>, given: Partial<Settings> = {}, settled = new Set<string>()) {
-  const trials: (Trial & { test: string })[] = [];
+  const trials: (Trial & { test: string; beside: string[] })[] = [];
   const tests = Object.keys(apps).map((title) => ({
     title,
     spec: {
@@ -102,8 +103,14 @@ export async function search(apps: Record<string, App>, given: Partial<Settings>
     recording: false,
     ...given,
   };
-  const run = ({ id }: Spec, trial: Trial) =>
-    Promise.resolve(runOf(apps[id]!, id, trial, trials.push({ ...trial, test: id })));
+  const running: string[] = [];
+  const run = async ({ id }: Spec, trial: Trial) => {
+    const seen = runOf(apps[id]!, id, trial, trials.push({ ...trial, test: id, beside: [...running] }));
+    running.push(id);
+    await setImmediate();
+    running.splice(running.indexOf(id), 1);
+    return seen;
+  };
   const made = new Search(tests, settings, { workers: 2, run }, { settled, cases: [], noisy: {} });
   await made.run();
   return Object.assign(made, { trials, found: made.cases.found });

@@ -15,6 +15,21 @@ test('a correct app costs one calm run, and one with every answer late', async (
   expect(exitCodeOf(findingsOf(made))).toBe(0);
 });
 
+test('a worker has a test of its own while there are any, and then shares the runs of another', async () => {
+  const long = { clicks: [['/pay', '/a'], ['/b']] };
+  const { trials } = await search({ long, short: { clicks: [] } }, { faults: ['delay', 'overtake', 'repeat'] });
+
+  expect(trials.slice(0, 2)).toMatchObject([{ test: 'long' }, { test: 'short', beside: ['long'] }]);
+  expect(trials).toContainEqual(expect.objectContaining({ test: 'long', beside: ['long'] }));
+});
+
+test('a search that stops before `leave` says that this is all that a test lacks', async () => {
+  const made = await search({ one: { clicks }, two: { clicks: [['/g']] } }, { faults: ['delay', 'leave'], budget: 1 });
+
+  expect(findingsOf(made).untriedTests).toBeGreaterThan(0);
+  expect(coverageOf(findingsOf(made)).join()).toMatch(/of which 1 had every fault but leave/);
+});
+
 test('a cold server is warmed before anything is judged', async () => {
   const made = await search({ one: { clicks, coldRuns: 2 } });
 
