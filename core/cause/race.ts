@@ -34,16 +34,21 @@ export interface Race {
 /** The time in which a page shows what a delivery has brought. */
 export const HANDLING_MS = 150;
 
+/** What a page does in one go reaches the gateway within this. */
+const TOGETHER_MS = 30;
+
 export function raceOf(trace: Trace, steps: Step[], violation?: Violation): Race {
   const faults = eventsOf(trace, 'fault');
-  const wrongMs = violation && wrongMoment(trace, violation, faults[0]!);
-  const byMs = wrongMs ?? violation?.atMs ?? Infinity;
-  const begun = faults.filter(({ atMs }) => atMs <= byMs).sort((a, b) => a.releasedMs - b.releasedMs);
-  const fault = begun.findLast(({ releasedMs }) => releasedMs <= byMs) ?? begun[0] ?? faults[0]!;
+  const shownMs = violation && wrongMoment(trace, violation, faults[0]!);
+  const seenMs = shownMs ?? violation?.atMs ?? Infinity;
+  const begun = faults.filter(({ atMs }) => atMs <= seenMs).sort((a, b) => a.releasedMs - b.releasedMs);
+  const fault = begun.findLast(({ releasedMs }) => releasedMs <= seenMs) ?? begun[0] ?? faults[0]!;
   const step = steps[fault.step]!;
   const isAlike = ({ at }: { at: Place }): boolean => streamOf(anyLike(at)) === streamOf(anyLike(step.at));
   const sent = eventsOf(trace, 'request').filter((one) => isAlike(one) && one.atMs <= fault.atMs);
   const request = sent.findLast(({ endMs = Infinity }) => endMs >= fault.atMs) ?? sent.at(-1);
+  const wrongMs = shownMs ?? (fault.outlasts ? givenUpMs(trace, request) : undefined);
+  const byMs = wrongMs ?? seenMs;
 
   const since = deliveriesOf(trace).filter(({ atMs }) => atMs > fault.atMs && atMs <= byMs);
   // A server knows only of requests, and a page only of what comes back.
@@ -97,6 +102,15 @@ function wrongMoment(trace: Trace, violation: Violation, first: TraceEvent<'faul
     .findLast(({ came, gone }) =>
       subject.symptom === 'missing' ? has(gone, subject.text) || has(came, received) : has(came, subject.text),
     )?.atMs;
+}
+
+/** A page that drops a held request goes wrong right then. The gateway may first see the request that takes its place. */
+function givenUpMs(trace: Trace, request?: TraceEvent<'request'>): number | undefined {
+  const endMs = request?.endMs;
+  if (endMs === undefined) return undefined;
+  const isNext = ({ atMs, ofPage }: TraceEvent<'request'>): boolean =>
+    ofPage && atMs < endMs && endMs - atMs < TOGETHER_MS;
+  return eventsOf(trace, 'request').find(isNext)?.atMs ?? endMs;
 }
 
 function deliveriesOf(trace: Trace): Delivery[] {

@@ -84,6 +84,20 @@ test('the suspect is the delivery before the change that made the page wrong, an
   ).toBe('action 0,sent 10,held 20,sent 290,arrived 300,wrong 320,arrived 900');
 });
 
+test('a page that drops the held request went wrong then, and what it asked for in its place is no suspect', () => {
+  const dropped = traceOf(
+    { type: 'action', atMs: 0, told: 'clicked “Add”' },
+    get('/item', 10, 325),
+    { type: 'fault', step: 0, atMs: 20, releasedMs: 900, endMs: 905, outlasts: true },
+    get('/list', 290, 300),
+    get('/badge', 320, 324),
+  );
+  const { sentence, source } = cause({ trace: dropped, race: raceOf(dropped, steps, violation), withheld: 'passed' });
+
+  expect(sentence).toContain('because the response to GET /list arrived before the response to GET /item');
+  expect(source[0]).toMatchObject({ file: 'app.js', line: 2 });
+});
+
 test('what ran only then comes first, and the sender is not the helper that all requests share', () => {
   expect(cause()).toMatchObject({ source: [{ line: 2 }, { line: 1 }], sentBy: { line: 5 }, route: 'GET /list' });
 });
