@@ -2,19 +2,25 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { applyPatch, parsePatch, type StructuredPatch } from 'diff';
+import { applyPatch, parsePatch, structuredPatch, type StructuredPatch } from 'diff';
 import type { Cause } from '../../core/cause/cause.js';
-import type { Target } from './targets.js';
+import { libraries, type Target } from './targets.js';
 
 // The built one, since it finds Playwright from its own place.
 const { PRIVATE_COPY, requireIn } = (await import(
   pathToFileURL(resolve('dist/fixtures/playwright/copies.js')).href
 )) as typeof import('../../fixtures/playwright/copies.js');
 
-/** A finding names only the app's own lines, so a fix in a library is counted apart. */
-export type Blame = 'named' | 'not named' | 'in the server' | 'in a library';
+export type Blame = 'named' | 'not named' | 'in the server';
 
 type Lines = [first: number, last: number];
+
+/** One file, as a finding names it, and what brings the bug into it. */
+interface Bug {
+  named: string;
+  fixed: string;
+  patch: StructuredPatch;
+}
 
 interface Babel {
   babelParse(code: string, filename: string, isModule: boolean): object;
@@ -25,25 +31,40 @@ interface Babel {
 }
 
 export function blameOf(
-  { buggy, cwd }: Pick<Target, 'buggy' | 'cwd'>,
+  { name, buggy, cwd }: Pick<Target, 'name' | 'buggy' | 'cwd'>,
   { source }: Pick<Cause, 'source'>,
 ): Blame | undefined {
-  if (!buggy?.DEFECT) return buggy && 'in a library';
-  const patches = parsePatch(readFileSync(`demo/defects/${buggy.DEFECT}.patch`, 'utf8'));
-  const inPage = patches.filter(({ newFileName }) => !newFileName?.includes('/server/'));
-  const isNamed = inPage.some((patch) => {
-    const path = resolve(patch.newFileName!.replace(/^b\//, ''));
-    const own = source.slice(0, 3).filter(({ file }) => resolve(cwd, file) === path);
-    return changedFunctions(path, patch).some(([first, last]) => own.some(({ line }) => first <= line && line <= last));
+  if (!buggy) return undefined;
+  const bugs = buggy.DEFECT ? defectsInPage(buggy.DEFECT) : [releaseOf(name)];
+  const isNamed = bugs.some((bug) => {
+    const own = source.slice(0, 3).filter(({ file }) => resolve(cwd, file) === bug.named);
+    return changedFunctions(bug).some(([first, last]) => own.some(({ line }) => first <= line && line <= last));
   });
-  return isNamed ? 'named' : inPage.length > 0 ? 'not named' : 'in the server';
+  return isNamed ? 'named' : bugs.length > 0 ? 'not named' : 'in the server';
+}
+
+function defectsInPage(name: string): Bug[] {
+  const patches = parsePatch(readFileSync(`demo/defects/${name}.patch`, 'utf8'));
+  return patches.flatMap((patch) => {
+    const path = resolve(patch.newFileName!.replace(/^b\//, ''));
+    return patch.newFileName!.includes('/server/') ? [] : { named: path, fixed: readFileSync(path, 'utf8'), patch };
+  });
+}
+
+/** A library's page is one bundle with no map, so its lines are as served. All that the next release changes counts as the fix. */
+function releaseOf(name: string): Bug {
+  const { before, after } = libraries[name]!;
+  const bundleOf = (release: string): string =>
+    readFileSync(`examples/dist/${name}/${release}/public/client.js`, 'utf8');
+  const fixed = bundleOf(after);
+  return { named: '/client.js', fixed, patch: structuredPatch('', '', fixed, bundleOf(before)) };
 }
 
 /** The innermost function around each change, in the file as it is with the bug. */
-function changedFunctions(path: string, patch: StructuredPatch): Lines[] {
+function changedFunctions({ named, fixed, patch }: Bug): Lines[] {
   const babel = requireIn(PRIVATE_COPY)('./lib/transform/babelBundle') as Babel;
   const functions: Lines[] = [];
-  babel.traverse(babel.babelParse(applyPatch(readFileSync(path, 'utf8'), patch) as string, path, true), {
+  babel.traverse(babel.babelParse(applyPatch(fixed, patch) as string, named, true), {
     Function: ({ node: { loc } }) => void functions.push([loc.start.line, loc.end.line]),
   });
   return patch.hunks.flatMap(({ newStart, lines }) => {

@@ -105,7 +105,7 @@ for (const target of targets) {
 }
 const count = (blame: Blame): number => targets.filter((target) => kept(target)?.blame === blame).length;
 console.log(
-  `\nOf ${count('named') + count('not named')} found bugs with a fix in the app's page, ${count('named')} have it among the first three lines.`,
+  `\nOf ${count('named') + count('not named')} found bugs with a fix in the page, ${count('named')} have it among the first three lines.`,
 );
 const unmeasured = targets.filter((target) => !kept(target)).map(({ name }) => name);
 if (unmeasured.length > 0) console.log(`\nNot measured: ${unmeasured.join(', ')}`);

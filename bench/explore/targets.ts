@@ -14,8 +14,8 @@ export interface Target {
   before?: Record<string, string>;
 }
 
-const { libraries } = (await import(pathToFileURL(resolve('examples/libraries.js')).href)) as {
-  libraries: Record<string, { before: string }>;
+export const { libraries } = (await import(pathToFileURL(resolve('examples/libraries.js')).href)) as {
+  libraries: Record<string, { before: string; after: string }>;
 };
 
 // Each has the journey through the feature that it is in, and the faults that its symptom would make a user suspect.
