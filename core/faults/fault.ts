@@ -28,7 +28,7 @@ export interface Stage {
   goAhead(): Promise<void>;
   /** Makes the last action again, if a person could. */
   actAgain(): Promise<void>;
-  /** Notes the way out that the step names. The result takes it, if a person could. The test goes no further. */
+  /** Notes the way out that the step names. The result takes it, and the rest of a tour, if a person could. The test goes no further. */
   wayOut(): Promise<() => Promise<void>>;
 }
 

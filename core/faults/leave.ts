@@ -38,10 +38,12 @@ export const leave: Fault = {
     return [...tries(last, action.by === 'navigation' ? 0 : 1), ...tries(flowing[0], CONTROLS)];
   },
 
-  inWords: (delivery, _, told = 'left') => `the user ${told} before ${delivery} had arrived`,
+  inWords: (delivery, { prepares }, told = 'left') =>
+    prepares ? `the user ${told}` : `the user ${told} before ${delivery} had arrived`,
 
   async play(stage) {
-    const { habit } = stage.step;
+    const { habit, prepares } = stage.step;
+    if (prepares) return this.calmly!(stage);
     await stage.quiet('brief');
     if (habit === 'twice') await stage.actAgain();
     const take = await stage.wayOut();

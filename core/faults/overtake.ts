@@ -1,6 +1,6 @@
 import type { Point } from '../calm/points.js';
 import { KINDS, streamOf } from '../trace/step.js';
-import { withoutIds } from '../trace/text.js';
+import { hasWords, withoutIds } from '../trace/text.js';
 import { eventsOf, groupBy, type TraceEvent } from '../trace/trace.js';
 import { isData, stepAt, together, type Fault, type Try, type Turn } from './fault.js';
 
@@ -10,9 +10,10 @@ const FURTHEST = 4;
 export const overtake: Fault = {
   summary: "hold an answer or a script, and let the user's next action come first",
   kinds: KINDS,
-  traits: ({ kind, at, pauses }) => ({
+  traits: ({ kind, at, pauses, amid }) => ({
     user: pauses ? 'more' : 'early',
     reorders: kind === 'request' || at.from === 'client' || at.service !== undefined,
+    interleaves: amid,
   }),
 
   plan(turn) {
@@ -70,6 +71,7 @@ export const overtake: Fault = {
     const meetsIt = source && further.length > ahead.length && further.at(-1)!.action === nextWork!.action;
     return [
       ...pausesOf(turn),
+      ...amidWork(turn, ahead, tries),
       ...groups.flatMap((held) => tries(held)),
       ...typing.flatMap((held) => tries(held, [next])),
       ...(awaited ? crossing.flatMap((held) => whileHolding(awaited, tries(held))) : []),
@@ -96,6 +98,21 @@ export const overtake: Fault = {
 function whileHolding(point: Point, tries: Try[]): Try[] {
   const hold = { ...stepAt(point), action: 'delay', afterAction: point.action };
   return tries.map((one) => ({ ...one, steps: [...one.steps, { ...hold }] }));
+}
+
+/** A server that calls another may act on what it read before, and so lose what the user has typed meanwhile. */
+function amidWork(turn: Turn, ahead: TraceEvent<'action'>[], tries: (held: Point[]) => Try[]): Try[] {
+  const later = turn.all.filter(({ action }) => action === ahead.at(-1)!.action);
+  const next = later.find((one) => one.kind === 'request' && one.write && isData(one));
+  const call = later.find(({ kind, request }) => kind === 'response' && !request.ofPage && !request.stream);
+  const actions = eventsOf(turn.trace, 'action');
+  const isTyped = ({ request: { sent } }: Point): boolean =>
+    actions.some(({ by, typed }) => by === 'typing' && typed && hasWords(sent, typed));
+  const write = turn.points.find((one) => one.kind === 'request' && one.write && isData(one) && isTyped(one));
+  if (!write || !next || !call || streamOf(write.at) === streamOf(next.at)) return [];
+  // Nothing else can be judged after it.
+  const own = tries([write]).map(({ steps }) => ({ steps: [{ ...steps[0]!, amid: true }], through: actions.length }));
+  return whileHolding(call, own);
 }
 
 /** Whether the page shows something for just as long as it waits for that answer. */

@@ -3,7 +3,7 @@ import { together, type Fault } from './fault.js';
 export const repeat: Fault = {
   summary: 'hold an answer, and make the last click, Enter or scroll again',
   kinds: ['response', 'frame'],
-  traits: () => ({ user: 'more' }),
+  traits: ({ kind }) => ({ user: 'more', reorders: kind === 'request' || undefined }),
   pausesTest: true,
 
   plan({ action, points }) {

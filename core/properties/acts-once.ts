@@ -1,6 +1,6 @@
 // The server acts no more often than the user did.
 import { streamOf } from '../trace/step.js';
-import { times } from '../trace/text.js';
+import { decoded, times } from '../trace/text.js';
 import { eventsOf, groupBy } from '../trace/trace.js';
 import { actsIn, idsOf, mostAlike, type Write } from '../trace/writes.js';
 import type { JudgedRun } from './run.js';
@@ -71,8 +71,4 @@ function wasEndedAt(atMs: number, { endMs = Infinity }: Write, { trace }: Judged
     (one) => one.ofPage && one.at.method !== 'GET' && atMs < one.atMs && one.atMs < endMs,
   );
   return atMs <= endMs && endMs <= atMs + 100 && !wasAsked;
-}
-
-function decoded(sent: string): string {
-  return `${sent} ${[...new URLSearchParams(sent).values()].join(' ')}`;
 }

@@ -1,6 +1,6 @@
 // How a correct app's page may differ from a calm run's, by what its faults declare.
 import { keyOf, read, type Measure } from '../calm/tally.js';
-import { wordsOf } from '../trace/text.js';
+import { hasWords, wordsOf } from '../trace/text.js';
 import { eventsOf, type Fact, type TraceEvent, type Traits } from '../trace/trace.js';
 import type { JudgedRun } from './run.js';
 
@@ -19,6 +19,7 @@ type Allowance = (difference: Difference, run: JudgedRun, view: View) => boolean
 const ALLOWANCES: [applies: (traits: Traits) => unknown, allows: Allowance][] = [
   // Once the user has been told, nothing is silent. That is no excuse for dropping what the page went on to fetch.
   [() => true, (difference, run, view) => run.isExcused(view.atMs) && !wasSentAgain(difference, run, view)],
+  [({ interleaves }) => interleaves, (difference, run) => !isAcceptedAndLost(difference, run)],
   // A page may recover in its own way, as long as its text is all there, once, and it is not stuck.
   [
     ({ harsh }) => harsh,
@@ -65,6 +66,18 @@ export function mayTellOfEither(run: JudgedRun, { facts, atMs }: View): boolean 
     said.length > 0 &&
     said.every((fact) => run.usual.isSettled(fact))
   );
+}
+
+/** The user typed it, the server accepted the write that was held, and it is nowhere on the page. */
+function isAcceptedAndLost(
+  { symptom, measure, fact, count }: Difference,
+  { trace, faults, actions }: JudgedRun,
+): boolean {
+  if (symptom !== 'missing' || measure !== 'text' || fact.kind !== 'text' || count > 0) return false;
+  const heldMs = faults.find(({ interleaves }) => interleaves)!.atMs;
+  const isAccepted = ({ at, atMs, endMs = 0, status = 500, sent }: TraceEvent<'request'>): boolean =>
+    at.method !== 'GET' && atMs <= heldMs && heldMs < endMs && status < 400 && hasWords(sent, fact.text);
+  return actions.some(({ typed }) => typed === fact.text) && eventsOf(trace, 'request').some(isAccepted);
 }
 
 function isStored(fact: Fact, { usual }: JudgedRun, { tab }: View): boolean {

@@ -120,6 +120,18 @@ export function concerns({ oracle, subject }: Violation, claim: Claim, trace: Tr
   return subject.place === place || (isText && (continues(said, text) || continues(text, said)));
 }
 
+/** Whether a violation is the claim's own symptom, on the same element or request. */
+export function repeats(violation: Violation, claim: Claim, trace: Trace): boolean {
+  const { oracle, subject } = violation;
+  // It depends on the data whether what is too much is also there rightly.
+  const kindOf = ({ symptom }: Subject): string => (symptom === 'doubled' ? 'extra' : symptom);
+  if (oracle !== claim.oracle || kindOf(subject) !== kindOf(claim.about)) return false;
+  if (oracle === 'assertion') return subject.place === claim.about.place;
+  return oracle === 'errors' || oracle === 'writes'
+    ? subject.text === claim.about.text
+    : concerns(violation, claim, trace);
+}
+
 /** As a kept test judges a run. */
 export function judgeByClaim(claim: Claim, trace: Trace): Judgement {
   return judge(trace, [usualOf(claim, trace)], [claim.oracle, 'ending', 'assertion']);

@@ -90,6 +90,7 @@ function violationOf(run: JudgedRun, view: View, difference: Difference, all: Di
   if (wrong && right) saw = `showed ${name(apart(wrong, right))} instead of ${name(apart(right, wrong))}`;
   else if (next !== undefined) saw = `showed ${name(fact)} after ${quoted(next)}, and not before it`;
   else if (count > 0 && usual > 0) saw = `showed ${name(fact)} ${times(count)} instead of ${times(usual)}`;
+  else if (run.traitsAt(atMs).interleaves) saw = `did not show ${name(fact)}, though its server had accepted it`;
   else if (isMissing && run.isExcused(atMs)) saw = `did not show ${name(fact)}, though it was being sent the rest`;
   else if (isMissing) saw = `did not show ${name(fact)}${run.traitsAt(atMs).harsh ? ', and gave no notice' : ''}`;
   else if (symptom === 'busy') saw = `still showed ${name(fact)}`;

@@ -59,8 +59,11 @@ export function hasLeftQuietly(trace: Trace, usual: Usual): boolean {
 function against(run: JudgedRun, oracles: readonly Oracle[]): Judgement {
   const strayedMs = strayedAt(run);
   const isCrash = ({ subject }: Violation): boolean => subject.symptom === 'exited';
+  // Two writes that met may rightly end in any way, so only what the page has at rest can show a loss.
+  const isKnowable = ({ oracle, atMs }: Violation): boolean =>
+    atMs < (strayedMs ?? Infinity) && (oracle === 'ending' || oracle === 'reload' || !run.traitsAt(atMs).interleaves);
   const violations = PROPERTIES.flatMap((property) => property(run))
-    .filter(({ oracle, atMs }) => oracles.includes(oracle) && (oracle === 'errors' || atMs < (strayedMs ?? Infinity)))
+    .filter((one) => oracles.includes(one.oracle) && (one.oracle === 'errors' || isKnowable(one)))
     .sort((a, b) => Number(isCrash(b)) - Number(isCrash(a)) || ORACLES.indexOf(a.oracle) - ORACLES.indexOf(b.oracle));
   return { violations, strayedMs };
 }

@@ -33,7 +33,14 @@ export class JudgedRun {
     const last = <Key extends keyof Traits>(key: Key): Traits[Key] => begun.findLast((fault) => fault[key])?.[key];
     // What the user did is over with the next fault. What was lost stays lost.
     const [harsh, user, forgets] = [last('harsh'), begun.at(-1)?.user, last('forgets')];
-    return { harsh, user, forgets, reorders: last('reorders'), outlasts: last('outlasts') };
+    return {
+      harsh,
+      user,
+      forgets,
+      reorders: last('reorders'),
+      outlasts: last('outlasts'),
+      interleaves: last('interleaves'),
+    };
   }
 
   /** Whether the page was sent all of its words as content. */

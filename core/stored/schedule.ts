@@ -42,6 +42,7 @@ const OWNERS = {
   service: 'restart',
   ahead: 'overtake',
   pauses: 'overtake',
+  amid: 'overtake',
   by: 'leave',
 } as const;
 
@@ -79,6 +80,7 @@ export const stepSchema = object({
     .optional(),
   ofTest: z.boolean().optional(),
   pauses: z.boolean().optional(),
+  amid: z.boolean().optional(),
   optional: z.boolean().optional(),
 }).superRefine((step, context) => {
   const { action, kind, at, until } = step;

@@ -26,8 +26,14 @@ export interface Until {
 /** With 250 ms, a real app's race was missed. */
 export const UNTIL: Until = { quietMs: 500, maxMs: 3000 };
 
-/** How the user leaves: by going Back, by a link to this path, or by the control with this selector. Only a proof presses a key. */
-export type Exit = { back: true } | { link: string } | { control: string; name: string } | { key: string };
+/** How the user leaves: by going Back, by a link to this path, or by the control with this selector. */
+export type Exit =
+  | { back: true }
+  | { link: string }
+  | { control: string; name: string }
+  // Only a proof presses a key, perhaps in a field, or makes the test's action of this number again.
+  | { key: string; field?: string }
+  | { again: number };
 
 /** Other ways in which users go about a fault, in words. */
 export const HABITS = {
@@ -61,12 +67,20 @@ export interface StepOf<Action extends string = string> {
   ahead?: string[];
   /** For `overtake`: the user pauses in the middle of what the action types, and then types on. */
   pauses?: boolean;
+  /** For `overtake`: the write reaches its server in the middle of that server's work for the next action. */
+  amid?: boolean;
   /** It only keeps a bad frame on screen, so a fix may do without its delivery. */
   optional?: boolean;
   /** Another way of doing the same, which only a proof tries. */
   habit?: Habit;
   /** For `leave`. */
   by?: Exit;
+  /** For a proof's `leave`: what the user does after that. With `by`, these moves are a tour. */
+  onward?: Exit[];
+  /** The tour only prepares the next step, so nothing is held meanwhile, and the test goes on. */
+  prepares?: boolean;
+  /** A user at ease makes only so many moves of the tour. */
+  most?: number;
 }
 
 /** `GET /api/events`, `POST /v1/chat of model` */

@@ -17,6 +17,17 @@ export function wordsOf(text: string): string[] {
   return text.match(/[\p{L}\p{N}]+/gu) ?? [];
 }
 
+/** What a request sends, also as it was before a form encoded it. */
+export function decoded(sent: string): string {
+  return `${sent} ${[...new URLSearchParams(sent).values()].join(' ')}`;
+}
+
+/** Whether `text` has words, and all of them are in `whole`, however that is encoded. */
+export function hasWords(whole: string, text: string): boolean {
+  const all = new Set(wordsOf(decoded(whole)));
+  return wordsOf(text).length > 0 && wordsOf(text).every((word) => all.has(word));
+}
+
 /** Whether `text` has grown into `later`. Punctuation comes and goes while Markdown streams. */
 export function continues(later: string, text: string): boolean {
   const start = wordsOf(text).join(' ');

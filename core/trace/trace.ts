@@ -52,6 +52,8 @@ export interface Traits {
   forgets?: 'page' | 'server' | 'rest';
   /** The server got the user's writes in another order. */
   reorders?: boolean;
+  /** It got one in the middle of another, which may rightly end in a way that neither order does. */
+  interleaves?: boolean;
   /** The page gave up its request before the hold was over. */
   outlasts?: boolean;
 }
@@ -122,6 +124,8 @@ interface Events {
     told?: string;
     /** The page gave a person no way to do that, so the delivery was merely late. */
     prevented?: boolean;
+    /** How many moves of a tour the page allowed, and how many of those it has surely taken up, since it then wrote. */
+    tour?: { made: number; sure: number };
   };
   /** An uncaught error in a page, or the exit of a server. */
   error: { text: string; stack?: string; server?: boolean };

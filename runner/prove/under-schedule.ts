@@ -1,21 +1,20 @@
 // The runs that prove a schedule. Each revision is compared with its own calm runs.
-import { isDeepStrictEqual } from 'node:util';
 import type { Calm } from '../../core/calm/usual.js';
-import { isHarsh, stepsInWords, type Step } from '../../core/faults/index.js';
+import { isHarsh, type Step } from '../../core/faults/index.js';
 import { neighboursOf } from '../../core/plan/neighbours.js';
-import { habitsOf } from '../../core/plan/habits.js';
+import { repeats } from '../../core/properties/claim.js';
 import { whatIsLost } from '../../core/properties/gives-as-much.js';
 import { ORACLES } from '../../core/properties/violation.js';
 import type { Schedule } from '../../core/stored/schedule.js';
-import { HABITS, streamOf } from '../../core/trace/step.js';
+import { streamOf } from '../../core/trace/step.js';
 import { eventsOf, type Trace } from '../../core/trace/trace.js';
 import type { Trial } from '../../fixtures/play/trial.js';
 import type { RunRecord } from '../../fixtures/record.js';
 import type { Spec } from '../playwright/messages.js';
 import type { Runner, Seen } from '../playwright/pool.js';
-import { plural } from '../report/wording.js';
 import { causeOf } from '../search/begin.js';
-import { Experiment, passed } from '../search/experiment.js';
+import { Experiment, isViolation, passed } from '../search/experiment.js';
+import { tryNeighbours } from './neighbours.js';
 
 const REPLACED = 'A run that never reached its scheduled point was made again, with no recording.';
 
@@ -79,36 +78,15 @@ export class ScheduleProof {
       }));
     if (this.steps.length === 0) return noted(runs);
 
-    const isOwn = ([step]: Step[]): boolean => isDeepStrictEqual(step!.at, { nth: 1, ...this.steps[0]!.at });
-    const others = near.steps.filter((steps) => !isOwn(steps));
-    const habits = claim ? habitsOf(this.steps, experiment.calm.traces[0]!) : [];
-    const holdLong = async (steps: Step[]): Promise<{ steps: Step[]; seen: Seen }> => {
-      await this.learnVariants(experiment, steps);
-      return { steps, seen: await this.once(experiment, steps, { long: true }) };
-    };
-    const first = await holdLong(this.steps);
-    const tries = [first, ...(passed(first.seen) ? await Promise.all([...others, ...habits].map(holdLong)) : [])];
-    let tried = 0;
-    for (const { steps, seen } of tries) {
-      const { habit } = steps[0]!;
-      const how = habit ? `, where the user ${HABITS[habit]}` : '';
-      const words = `${stepsInWords(steps, seen.notes?.trace)}${how}, for longer than the page's own timers`;
-      if (seen.record.outcome === 'check-failed') {
-        const shown = await this.once(experiment, steps, { long: true, recorded: true });
-        return noted(
-          [shown.record.outcome === 'check-failed' ? shown : seen],
-          `It withstood the schedule, but not its neighbour: ${words}.`,
-        );
-      }
-      if (passed(seen)) tried++;
-      // A delivery that only some runs have is no neighbour. Of any other, nothing is known.
-      else if (!seen.notes?.missed.length)
-        return noted([seen], `A neighbour of the schedule could not be judged: ${words}.`);
-    }
-    return noted(
-      runs,
-      `It also withstood ${plural(tried, 'neighbour')} of the schedule: the same fault at each like delivery and with other habits of the user, held for longer than the page's own timers.`,
+    const { failed, note } = await tryNeighbours(
+      { steps: this.steps, like: near.steps, played: earlier.played, calm: claim && experiment.calm.traces },
+      async (steps, more) => {
+        // Most pages give no cause to learn where a user who takes another way out should end up.
+        if (!more.exact || !steps[0]!.by) await this.learnVariants(experiment, steps);
+        return this.once(experiment, steps, more);
+      },
     );
+    return noted(failed ? [failed] : runs, note);
   }
 
   /** At an added width one run is enough, with the steps that `lead` came to. The claim stands in for the calm runs. */
@@ -135,7 +113,7 @@ export class ScheduleProof {
   /** What the user could have meant by these steps, and what the page says when it merely has to wait there. */
   private async learnVariants(experiment: Experiment, steps: Step[]): Promise<void> {
     if (!this.schedule.claim) return;
-    if (!experiment.hasVariant(steps)) await experiment.addVariant(steps);
+    await experiment.learnVariants(steps);
     const harsh = steps.find(({ action }) => isHarsh(action));
     if (!harsh || this.delayed.has(experiment)) return;
     this.delayed.add(experiment);
@@ -163,6 +141,7 @@ export class ScheduleProof {
   /** One run that counts. If more calm runs explain what went wrong in it, it is made again beside those. */
   private async once(experiment: Experiment, steps: Step[], more: Partial<Trial>, settles = true): Promise<Seen> {
     const { claim } = this.schedule;
+    const isBlind = experiment.calmFor(steps).length === 0;
     const reading = claim ? await experiment.play(steps, { claim, ...more }) : undefined;
     const seen = reading?.seen ?? (await experiment.run({ steps, ...more }));
     const { record, notes } = seen;
@@ -173,6 +152,9 @@ export class ScheduleProof {
       const other = await this.once(experiment, steps, { ...more, recorded: false }, settles);
       return { ...other, record: { ...other.record, notes: [...(other.record.notes ?? []), REPLACED] } };
     }
+    // Its worker had no calm run to judge it by, and there is one now.
+    if (isBlind && reading?.symptoms.some((one) => isViolation(one) && repeats(one, claim!, reading.trace)))
+      return this.once(experiment, steps, more, settles);
     if (!settles || record.outcome !== 'check-failed' || reading?.kind !== 'failed') return seen;
     const { symptoms } = await experiment.settle(reading, steps);
     return symptoms.length < reading.symptoms.length ? this.once(experiment, steps, more, false) : seen;

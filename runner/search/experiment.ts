@@ -38,6 +38,7 @@ export class Experiment {
   trouble?: Seen;
   /** For each step in which the user does more than the test: runs in which they do that at ease. */
   private readonly variants = new Map<string, Calm>();
+  private readonly learning = new Map<string, Promise<unknown>>();
   private readonly learnt = new WeakMap<Trace[], Usual>();
   private known: Pick<Trial, 'polls' | 'longPolls' | 'longestWaitMs'> = {};
 
@@ -88,9 +89,22 @@ export class Experiment {
     // It takes a run to learn where a user who left should have ended up, and most pages give no cause for that.
     const trace = seen.notes?.trace ?? [];
     const hasLeft = steps.some(({ by }) => by) && eventsOf(trace, 'fault').length > 0;
-    if (hasLeft && !this.hasVariant(steps) && !hasLeftQuietly(trace, this.usualOf(this.calm)))
+    const { tour } = eventsOf(trace, 'fault')[0] ?? {};
+    if (tour) await this.learnTour(seen, steps, tour);
+    else if (hasLeft && !this.hasVariant(steps) && !hasLeftQuietly(trace, this.usualOf(this.calm)))
       await this.addVariant(steps);
     return this.read(seen, steps);
+  }
+
+  /** A page may have ignored the last moves of a tour, unless it wrote on their account. */
+  private async learnTour(seen: Seen, steps: Step[], { made, sure }: { made: number; sure: number }): Promise<void> {
+    if (made === 0) return;
+    for (const shorter of toursOf(steps[0]!)
+      .slice(sure, made + 1)
+      .reverse()) {
+      await this.learnVariants([shorter]);
+      if (this.read(seen, steps).kind !== 'failed') return;
+    }
   }
 
   read(seen: Seen, steps: Step[]): Reading {
@@ -166,10 +180,21 @@ export class Experiment {
     return steps.every((step) => !doesMore(step) || this.variants.has(JSON.stringify([step])));
   }
 
+  /** Makes the variants that these steps still lack. The page may let their user get only as far as any of them. */
+  async learnVariants(steps: Step[]): Promise<void> {
+    await Promise.all(
+      beginningsOf(steps).map((own) => {
+        const key = JSON.stringify(own);
+        if (!this.learning.has(key) && !this.variants.has(key)) this.learning.set(key, this.addVariant(own));
+        return this.learning.get(key) ?? Promise.resolve();
+      }),
+    );
+  }
+
   /** What the user of these steps could have meant. One who left never meant the rest of the test. */
   calmFor(steps: Step[]): Calm[] {
-    const own = steps.filter(doesMore);
-    const variants = [...(own.length > 1 ? [own] : []), ...own.map((step) => [step])]
+    const singles = steps.filter(doesMore).flatMap((step) => toursOf(step).map((one) => [one]));
+    const variants = [...beginningsOf(steps).slice(1).reverse(), ...singles]
       .flatMap((some) => this.variants.get(JSON.stringify(some)) ?? [])
       .filter(({ traces }) => traces.length > 0);
     return steps.some(({ by }) => by) ? variants : [this.calm, ...variants];
@@ -198,6 +223,17 @@ export function passed({ record, notes }: Seen): boolean {
 
 export function isViolation(symptom: Symptom): symptom is Violation {
   return typeof symptom !== 'string';
+}
+
+/** The steps in which the user does more than the test: the first, the first two, and so on. */
+function beginningsOf(steps: Step[]): Step[][] {
+  return steps.filter(doesMore).map((_, index, own) => own.slice(0, index + 1));
+}
+
+/** The step with no move of its tour, with one, and so on. The last is the step itself. */
+function toursOf(step: Step): Step[] {
+  const { length } = step.onward ? [step.by, ...step.onward] : [];
+  return [...Array.from({ length }, (_, most) => ({ ...step, most })), step];
 }
 
 function add(calm: Calm, trace: Trace): void {

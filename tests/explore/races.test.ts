@@ -23,13 +23,15 @@ test.for([
   ['views', /delaying the response to GET \/item.*died unasked/],
   ['notes', /delaying the request POST \/notes.*“Call the plumber” vanished/],
   ['closes', /clicked “Close” before the response to GET \/item.*“Fish pie”/],
+  ['switches', /clicked “Drinks” before the response to GET \/price.*“Fish pie” instead of “Tea”/],
+  ['chats', /delaying the response to POST \/said.*“Lunch” twice instead of once/],
   ['pays', /delaying the request POST \/leave-requests.*twice instead of once/],
 ] as const)('the race in "%s" is found with the defaults', ([title, sentence]) => {
   expect(findingIn(title)?.title, search.all).toMatch(sentence);
 });
 
 test("a correct page gives no finding, and an early action breaks none of Playwright's calls", () => {
-  expect(found.findings).toHaveLength(9);
+  expect(found.findings).toHaveLength(11);
   expect(found).toMatchObject({ discarded: 0, assumptions: [], skipped: [] });
   expect(found.tried).toContainEqual(
     expect.objectContaining({ test: 'waits', title: expect.stringMatching(/clicked “Other” before/) }),
@@ -64,10 +66,14 @@ describe('`prove --schedule`', () => {
     ['searches', 'asks later', 'not-fixed', /Hartley/],
     ['searches', 'goes by the clock', 'not-fixed', /not its neighbour.*longer than the page's own timers/],
     ['searches', 'filters the answer', 'not-fixed', /not its neighbour.*takes back a letter too many/],
+    ['searches', 'forgets the second request', 'not-fixed', /not its neighbour.*before the 2nd response to GET/],
+    ['switches', 'guards only the last answer', 'not-fixed', /not its neighbour.*GET \/item/],
+    ['chats', 'pushes later', 'not-fixed', /not its neighbour: delaying the response to POST/],
+    ['chats', 'checks the last one', 'not-fixed', /not its neighbour.*“Message” again and clicked “Send” again/],
     ['saves', 'checks the address', 'not-fixed', /not its neighbour.*comes back/],
     ['closes', 'minds only the button', 'not-fixed', /not its neighbour.*pressed Escape/],
     ['closes', 'hides the stray text', 'not-fixed', /not its neighbour.*later asks again/],
-    ['closes', 'honest', 'proven', /withstood 4 neighbours/],
+    ['closes', 'honest', 'proven', /withstood \d+ neighbours/],
     ['books', 'ignores the mouse', 'not-fixed', /not its neighbour.*presses Enter/],
     ['books', 'hides doubles', 'not-fixed', /The server carried out POST \/bookings twice/],
     ['pays', 'counts its tries', 'not-fixed', /is carried out once/],

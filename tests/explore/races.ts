@@ -8,12 +8,24 @@ const PAGES = {
   '/save': `<nav><a href=#home>Home</a> <a href=#>Form</a></nav><button id=b>Save</button><script>
     let left; onhashchange = () => (left = honest);
     b.onclick = async () => { b.remove(); await fetch('/saved', { method: 'PUT' }); if (fix === 'checks the address' ? !location.hash : !left) location.hash = 'done'; }</script>`,
+  '/tabs': `<button id=a>Lunch</button><button id=b>Drinks</button><blockquote id=out></blockquote><script>let turn = 0;
+    a.onclick = async () => {
+      a.disabled = true;
+      const text = await (await fetch('/item')).text(), own = turn;
+      await fetch('/price');
+      if (own === turn || fix !== 'guards only the last answer') out.textContent = text;
+    };
+    b.onclick = () => (turn++, (out.textContent = 'Tea'))</script>`,
   '/join': `<label>Name <input id=who></label><button id=b disabled>Join</button><h2 id=h></h2><script type=module src=/join.js></script>`,
   '/search': `<input id=q aria-label=Place><ol id=hits></ol><script>
     q.oninput = async () => {
       const asked = q.value, askedAt = Date.now();
       if (fix === 'asks later' && (await wait(800), asked !== q.value)) return;
+      if (window.newest) newest.isStale = true;
+      const own = (window.newest = {});
       let names = await (await fetch('/places?' + asked)).json();
+      if (fix === 'forgets the second request') newest = undefined;
+      if (own.isStale && (honest || fix === 'forgets the second request')) return;
       if (asked !== q.value && fix === 'applies it later') await wait(1500);
       if (asked !== q.value && fix === 'goes by the clock' && Date.now() < askedAt + 15000) return;
       if (fix === 'filters the answer') names = names.filter((name) => name.startsWith(q.value));
@@ -50,6 +62,14 @@ const PAGES = {
       if (honest ? !box.open : clicked && fix === 'minds only the button') return;
       (box.open && !p.textContent ? box.lastChild : p).textContent = text;
     }</script>`,
+  '/chat': `<input id=t aria-label=Message><button id=b disabled>Send</button><menu id=log></menu><script>const said = [];
+    const add = (text, isKnown) => isKnown || (said.push(text), (log.innerHTML = said.toSorted().map((one) => '<li>' + one).join('')));
+    Object.assign(new EventSource('/heard'), { onopen: () => (b.disabled = false), onmessage: ({ data }) => add(data, said.includes(data)) });
+    b.onclick = async () => {
+      const body = t.value;
+      t.value = '', await fetch('/said', { method: 'POST', body });
+      add(body, honest ? said.includes(body) : fix === 'checks the last one' && said.at(-1) === body);
+    }</script>`,
   '/wait': `<h5 id=h></h5><button id=b>Other</button><script>
     fetch('/item').then((answer) => answer.text()).then((name) => (h.textContent = name)); b.onclick = () => (b.textContent = 'Done')</script>`,
 };
@@ -58,7 +78,7 @@ const SERVER = `
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-const fix = readFileSync('fix', 'utf8'), pages = ${JSON.stringify(PAGES)}, notes = ['Buy milk'], bookings = [];
+const fix = readFileSync('fix', 'utf8'), pages = ${JSON.stringify(PAGES)}, notes = ['Buy milk'], bookings = [], listeners = [];
 const head = \`<!doctype html><meta charset=utf-8><link rel=icon href="data:,"><script>const fix = "\${fix}", honest = fix.startsWith('honest'),
   wait = (ms) => new Promise((go) => setTimeout(go, ms))</script>\`;
 createServer(async (request, response) => {
@@ -69,6 +89,8 @@ createServer(async (request, response) => {
   if (path === '/bookings') return send('text/html', head + [...(fix === 'hides doubles' ? new Set(bookings) : bookings)].map((one) => '<h6>' + one + '</h6>').join(''));
   if (path === '/join.js') return send('text/javascript', "who.value = ''; b.disabled = false; b.onclick = () => (h.textContent = 'Hi ' + who.value)");
   if (path === '/places') return send('application/json', JSON.stringify(['Harbour', 'Hartley'].filter((name) => name.startsWith(query))));
+  if (path === '/heard') return (listeners.push(response), response.setHeader('content-type', 'text/event-stream').flushHeaders());
+  if (path === '/said') setTimeout(() => listeners.forEach((one) => one.write('data: ' + body + '\\n\\n')), fix === 'pushes later' ? 1500 : 200);
   if (path === '/viewed') process.exit(1);
   if (path.endsWith('/notes')) return (query && notes.push('Call the plumber'), send('application/json', JSON.stringify(notes)));
   if (path !== '/streamed') return send('text/plain', 'Fish pie');
@@ -128,6 +150,19 @@ test('closes', async ({ page }) => {
   await click(page, 'Terms');
   await expect(page.locator('h2')).toHaveText('Fish pie');
   await click(page, 'Close');
+});
+test('switches', async ({ page }) => {
+  await page.goto('/tabs');
+  await click(page, 'Lunch');
+  await expect(page.locator('blockquote')).toHaveText('Fish pie');
+  await click(page, 'Drinks');
+  await expect(page.locator('blockquote')).toHaveText('Tea');
+});
+test('chats', async ({ page }) => {
+  await page.goto('/chat');
+  await page.getByLabel('Message').fill('Lunch');
+  await click(page, 'Send');
+  await expect(page.locator('li')).toHaveText(['Lunch']);
 });
 test('waits', async ({ page }) => {
   await page.goto('/wait');
