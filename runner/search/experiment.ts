@@ -248,7 +248,9 @@ export function lingerOf({ trace, symptoms }: Pick<Reading, 'trace' | 'symptoms'
     const own = oracle === 'assertion' ? [action, action + 1] : subject.moment === undefined ? [] : [subject.moment];
     // The time for which it was given to mend itself, or was stuck, showed nothing new.
     const changedMs = eventsOf(trace, 'change').findLast((change) => change.atMs <= atMs)?.atMs ?? atMs;
-    return own.map((moment) => [moment, Math.round(Math.max(0, changedMs - startMs))]);
+    const waits = own.map((moment) => [moment, Math.round(Math.max(0, changedMs - startMs))]);
+    // What a server pushes late may reach a quick user only after their reload.
+    return oracle === 'reload' ? [['end', 0], ...waits] : waits;
   });
-  return Object.fromEntries(moments) as Trial['linger'];
+  return Object.fromEntries(moments.toSorted(([, a], [, b]) => Number(a) - Number(b))) as Trial['linger'];
 }

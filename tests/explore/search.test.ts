@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
+import type { Violation } from '../../core/properties/violation.js';
 import { exitCodeOf } from '../../runner/explore/explore.js';
+import { lingerOf } from '../../runner/search/experiment.js';
 import { summarize } from '../../runner/search/summarize.js';
 import { coverageOf } from '../../runner/search/wording.js';
+import { Run } from '../core/runs.js';
 import { search } from './model.js';
 
 const clicks = [['/a', '/b'], ['/c'], ['/d', '/e', '/f']];
@@ -28,6 +31,13 @@ test('a search that stops before `leave` says that this is all that a test lacks
 
   expect(findingsOf(made).untriedTests).toBeGreaterThan(0);
   expect(coverageOf(findingsOf(made)).join()).toMatch(/of which 1 had every fault but leave/);
+});
+
+test('the slow user who is to explain a wrong reload is slow before that reload too', () => {
+  const trace = new Run('Milk').act().show('Tea').end();
+  const wrong = { oracle: 'reload', subject: { moment: 'reloaded' }, atMs: Infinity } as Violation;
+
+  expect(lingerOf({ trace, symptoms: [wrong] })).toEqual({ end: 0, reloaded: expect.any(Number) });
 });
 
 test('a cold server is warmed before anything is judged', async () => {
