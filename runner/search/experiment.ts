@@ -99,7 +99,7 @@ export class Experiment {
   /** A page may have ignored the last moves of a tour, unless it wrote on their account. */
   private async learnTour(seen: Seen, steps: Step[], { made, sure }: { made: number; sure: number }): Promise<void> {
     if (made === 0) return;
-    for (const shorter of toursOf(steps[0]!)
+    for (const shorter of shortenedTours(steps[0]!)
       .slice(sure, made + 1)
       .reverse()) {
       await this.learnVariants([shorter]);
@@ -193,7 +193,7 @@ export class Experiment {
 
   /** What the user of these steps could have meant. One who left never meant the rest of the test. */
   calmFor(steps: Step[]): Calm[] {
-    const singles = steps.filter(doesMore).flatMap((step) => toursOf(step).map((one) => [one]));
+    const singles = steps.filter(doesMore).flatMap((step) => shortenedTours(step).map((one) => [one]));
     const variants = [...beginningsOf(steps).slice(1).reverse(), ...singles]
       .flatMap((some) => this.variants.get(JSON.stringify(some)) ?? [])
       .filter(({ traces }) => traces.length > 0);
@@ -231,7 +231,7 @@ function beginningsOf(steps: Step[]): Step[][] {
 }
 
 /** The step with no move of its tour, with one, and so on. The last is the step itself. */
-function toursOf(step: Step): Step[] {
+function shortenedTours(step: Step): Step[] {
   const { length } = step.onward ? [step.by, ...step.onward] : [];
   return [...Array.from({ length }, (_, most) => ({ ...step, most })), step];
 }
