@@ -3,7 +3,7 @@ import { namerOf, pointsOf, pollsIn, type Point } from '../calm/points.js';
 import { isData } from '../faults/fault.js';
 import { doesMore, type Step } from '../faults/index.js';
 import { streamOf, type Exit } from '../trace/step.js';
-import { eventsOf, type Trace, type TraceEvent } from '../trace/trace.js';
+import { eventsOf, parentOf, type Trace, type TraceEvent } from '../trace/trace.js';
 
 type Action = TraceEvent<'action'>;
 
@@ -107,8 +107,4 @@ function wayBackFrom({ action, name }: Action, calm: Trace): Exit[] {
       of !== name && marks.some((one) => parentOf(one.place) === parentOf(place) && one.text === text),
   )?.of;
   return from ? [{ control: `text=${JSON.stringify(from)} >> visible=true >> nth=0`, name: from }] : [];
-}
-
-function parentOf(place: string): string {
-  return place.replace(/>[^>]*$/, '');
 }

@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { groupOf, keyOf, read, readingOf, type Reading } from '../calm/tally.js';
 import { lookOf, sayingOf, type Usual, type UsualView } from '../calm/usual.js';
 import { continues, fits, GAP, quoted } from '../trace/text.js';
-import { eventsOf, type Fact, type Trace } from '../trace/trace.js';
+import { eventsOf, parentOf, type Fact, type Trace } from '../trace/trace.js';
 import { tokensOf, writesIn } from '../trace/writes.js';
 import { judge, type Judgement } from './judge.js';
 import type { Oracle, Subject, Violation } from './violation.js';
@@ -149,7 +149,7 @@ export function failsClaim(claim: Claim, trace: Trace): boolean {
 export function whyUnseen(claim: Claim, trace: Trace): string | undefined {
   const { oracle, about } = claim;
   const reading = readingFor(claim, trace);
-  const container = about.place?.replace(/>[^>]*$/, '') ?? '';
+  const container = parentOf(about.place ?? '');
   const isNear = ({ place, text }: Fact): boolean =>
     (oracle === 'flicker' ? place === about.place : place.startsWith(container)) ||
     continues(reading(text), about.text);

@@ -160,3 +160,8 @@ export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) =>
   }
   return groups;
 }
+
+/** The place of the element that holds the one at `place`. */
+export function parentOf(place: string): string {
+  return place.replace(/>[^>]*$/, '');
+}
